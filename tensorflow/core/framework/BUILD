@@ -1,0 +1,1 @@
+filegroup(name = "protos", srcs = glob(["*.proto"]), visibility=["//visibility:public"])

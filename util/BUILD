@@ -1,0 +1,1 @@
+exports_files(["generate_pb2.py"])
