@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+LOCAL = ROOT / ".build"
 CACHE = Path(os.environ.get("HEADRACE_CACHE", Path.home() / ".cache" / "headrace"))
 
 
@@ -20,12 +21,13 @@ def provision(name: str) -> Path:
   return prefix
 
 
-def main() -> None:
-  local = ROOT / ".build"
+def configure() -> None:
+  local = LOCAL
   local.mkdir(exist_ok=True)
   for name in ("toolchain", "bazel"):
-    (local / name).unlink(missing_ok=True)
-    (local / name).symlink_to(provision(name))
+    link = local / f"{name}.{os.getpid()}"
+    link.symlink_to(provision(name))
+    link.replace(local / name)
   toolchain, bazel = (local / "toolchain").resolve(), (local / "bazel").resolve()
   (local / "bazelrc").write_text(f"""\
 startup --output_user_root={bazel}/share/bazel
@@ -39,4 +41,4 @@ build --linkopt=-L{toolchain}/lib --linkopt=-Wl,-rpath,{toolchain}/lib
 
 
 if __name__ == "__main__":
-  main()
+  configure()
