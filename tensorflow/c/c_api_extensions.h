@@ -1,0 +1,60 @@
+// What a full front end needs beyond TensorFlow's C API. The conventions of c_api.h hold.
+
+#ifndef TENSORFLOW_C_C_API_EXTENSIONS_H_
+#define TENSORFLOW_C_C_API_EXTENSIONS_H_
+
+#include "tensorflow/c/c_api.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// ---- Ops ----
+
+// The family that declares an op, such as "array" or "math".
+const char* TF_GetOpFamily(const char* op_type, TF_Status* status);
+
+// Deletes a description without adding its operation.
+void TF_AbandonOperation(TF_OperationDescription* description);
+
+// ---- Changing an operation after it was added ----
+//
+// A session keeps the plans that it made before the change. No other thread may be inspecting the
+// operation meanwhile.
+
+// Makes `input` read `source`, whose type and shape must fit. This is how a loop is closed.
+void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status* status);
+
+void TF_OperationAddControlInput(TF_Graph* graph, TF_Operation* oper, TF_Operation* input,
+                                 TF_Status* status);
+void TF_OperationRemoveAllControlInputs(TF_Graph* graph, TF_Operation* oper, TF_Status* status);
+void TF_OperationSetDevice(TF_Graph* graph, TF_Operation* oper, const char* device,
+                           TF_Status* status);
+
+// Takes a serialized AttrValue.
+void TF_OperationSetAttrValueProto(TF_Graph* graph, TF_Operation* oper, const char* name,
+                                   const void* proto, size_t length, TF_Status* status);
+
+// ---- Callables ----
+
+// A run whose inputs, outputs and targets are fixed, so that repeating it looks nothing up.
+// Several threads may run it at once. Delete it before its session.
+typedef struct TF_Callable TF_Callable;
+
+TF_Callable* TF_NewCallable(TF_Session* session, const TF_Output* inputs, int num_inputs,
+                            const TF_Output* outputs, int num_outputs,
+                            const TF_Operation* const* targets, int num_targets, TF_Status* status);
+void TF_DeleteCallable(TF_Callable* callable);
+
+// Works as TF_SessionRun does. During a long run `should_cancel`, if set, is called on the calling
+// thread about every 50 ms; if it returns nonzero, the run ends with TF_CANCELLED.
+void TF_CallableRun(TF_Callable* callable, const TF_Buffer* run_options,
+                    TF_Tensor* const* input_values, TF_Tensor** output_values,
+                    TF_Buffer* run_metadata, int (*should_cancel)(void* arg),
+                    void* should_cancel_arg, TF_Status* status);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // TENSORFLOW_C_C_API_EXTENSIONS_H_
