@@ -1,44 +1,52 @@
 """Provisions the pinned environments and writes the Bazel settings that name them."""
 
-import hashlib
+import argparse
 import os
-import subprocess
+import platform
+import sys
 from pathlib import Path
+
+import environment
 
 ROOT = Path(__file__).resolve().parent.parent
 LOCAL = ROOT / ".build"
-CACHE = Path(os.environ.get("HEADRACE_CACHE", Path.home() / ".cache" / "headrace"))
 
-
-def provision(name: str) -> Path:
-  """Returns the prefix of util/environments/NAME.txt, installing it if need be."""
-  lines = (ROOT / "util" / "environments" / f"{name}.txt").read_text().splitlines()
-  specs = [line for line in lines if line and not line.startswith("#")]
-  prefix = CACHE / "envs" / f"{name}-{hashlib.sha256(' '.join(specs).encode()).hexdigest()[:12]}"
-  if not (prefix / ".complete").exists():
-    subprocess.run(["micromamba", "create", "-qy", "-c", "conda-forge", "-p", prefix, *specs], check=True)
-    (prefix / ".complete").touch()
-  return prefix
-
-
-def configure() -> None:
-  local = LOCAL
-  local.mkdir(exist_ok=True)
-  for name in ("toolchain", "bazel"):
-    link = local / f"{name}.{os.getpid()}"
-    link.symlink_to(provision(name))
-    link.replace(local / name)
-  toolchain, bazel = (local / "toolchain").resolve(), (local / "bazel").resolve()
-  (local / "bazelrc").write_text(f"""\
+# conda's Bazel finds its libraries relative to its output root, so that stays in its environment.
+_BAZELRC = """\
 startup --output_user_root={bazel}/share/bazel
 startup --server_javabase={bazel}/lib/jvm
 common --repo_env=HEADRACE_TOOLCHAIN={toolchain}
 common --repo_env=CC={toolchain}/bin/x86_64-conda-linux-gnu-gcc
 common --repo_env=PATH={toolchain}/x86_64-conda-linux-gnu/bin:/usr/bin:/bin
-build --disk_cache={CACHE}/actions
+build --disk_cache={cache}/actions
 build --linkopt=-L{toolchain}/lib --linkopt=-Wl,-rpath,{toolchain}/lib
-""")
+"""
+
+
+def configure() -> None:
+  """Fills .build/. Each file is replaced by renaming, since a build may be reading it."""
+  if (sys.platform, platform.machine()) != ("linux", "x86_64"):
+    sys.exit(f"Headrace builds on x86-64 Linux; this is {platform.machine()} {platform.system()}.")
+  prefixes = {name: environment.provision(name) for name in ("bazel", "toolchain")}
+  LOCAL.mkdir(exist_ok=True)
+  temporary = LOCAL / f"configure.{os.getpid()}"
+  temporary.unlink(missing_ok=True)
+  temporary.write_text(_BAZELRC.format(cache=environment.cache_folder(), **prefixes))
+  temporary.replace(LOCAL / "bazelrc")
+  for name, prefix in prefixes.items():
+    temporary.symlink_to(prefix)
+    temporary.replace(LOCAL / name)
 
 
 if __name__ == "__main__":
-  configure()
+  argparse.ArgumentParser(
+    prog="./configure",
+    description="Installs the pinned toolchain, without root, and points Bazel at it.",
+    epilog="It goes to $HEADRACE_CACHE, else $XDG_CACHE_HOME/headrace, else ~/.cache/headrace.",
+  ).parse_args()
+  try:
+    configure()
+  except OSError as error:
+    sys.exit(f"./configure: {error}")
+  except KeyboardInterrupt:
+    sys.exit(130)

@@ -16,9 +16,9 @@ def build() -> None:
   """Builds the generated files. A terminal shows progress; elsewhere only a failure is shown."""
   command = [f"{ROOT}/tools/bazel", "build", "//tensorflow:generated", "--show_result=0"]
   if sys.stderr.isatty():
-    result = subprocess.run([*command, "--ui_event_filters=-info"], stdout=sys.stderr, check=False)
+    result = subprocess.run([*command, "--ui_event_filters=-info"], stdout=sys.stderr)
   else:
-    result = subprocess.run([*command, "--noshow_progress"], capture_output=True, check=False)
+    result = subprocess.run([*command, "--noshow_progress"], capture_output=True)
     if result.returncode:
       sys.stderr.buffer.write(result.stderr)
   if result.returncode:

@@ -60,7 +60,7 @@ def stage() -> None:
     if before == last_snapshot:
       return
 
-    import outputs  # noqa: PLC0415
+    import outputs
 
     staged = outputs.build_and_copy(stale=last_staged)
     # Sources keep their earlier times, so that one edited during the build is built next time.
