@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def _run(command: list[str], env: dict[str, str] | None = None) -> None:
   result = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True)
   if result.returncode:
     sys.stderr.buffer.write(result.stdout + result.stderr)
-    sys.exit(f"Installing the toolchain failed; run ./configure to retry. It ran: {command[:4]}")
+    sys.exit("Installing the toolchain failed, for the reason above. Run ./configure to retry.")
 
 
 def _install(prefix: Path, specs: list[str]) -> None:
@@ -53,14 +54,15 @@ def _install(prefix: Path, specs: list[str]) -> None:
     channel = ["--override-channels", "--channel", "conda-forge"]
     _run([installer, "create", "--yes", "--quiet", *channel, "--prefix", str(prefix), *specs])
     return
-  env = None
-  if not importlib.util.find_spec("rattler"):
-    if not importlib.util.find_spec("pip"):
-      sys.exit(f"./configure needs micromamba, mamba or conda on PATH, or pip in {sys.executable}")
-    target = str(prefix / ".installer")
-    _run([sys.executable, "-m", "pip", "install", "--target", target, RATTLER])
-    env = {**os.environ, "PYTHONPATH": target}
-  _run([sys.executable, str(_HERE / "install_with_rattler.py"), str(prefix), *specs], env)
+  script = [sys.executable, str(_HERE / "install_with_rattler.py"), str(prefix), *specs]
+  if importlib.util.find_spec("rattler"):
+    _run(script)
+  elif importlib.util.find_spec("pip"):
+    with tempfile.TemporaryDirectory() as folder:
+      _run([sys.executable, "-m", "pip", "install", "--target", folder, RATTLER])
+      _run(script, env={**os.environ, "PYTHONPATH": folder})
+  else:
+    sys.exit(f"./configure needs micromamba, mamba or conda on PATH, or pip in {sys.executable}")
 
 
 def keep_licenses(prefix: Path) -> None:

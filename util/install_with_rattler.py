@@ -1,4 +1,4 @@
-"""Creates a conda environment without conda: `install_with_rattler.py PREFIX SPEC...`."""
+"""Stands in for conda: `install_with_rattler.py PREFIX NAME=VERSION=BUILD...`."""
 
 import asyncio
 import sys
@@ -6,7 +6,8 @@ import sys
 import rattler
 
 
-async def install(prefix: str, *specs: str) -> None:
+async def install(prefix: str, *pins: str) -> None:
+  specs = ["{} =={} {}".format(*pin.split("=")) for pin in pins]
   machine = rattler.VirtualPackage.detect()
   records = await rattler.solve(["conda-forge"], specs, virtual_packages=machine)
   await rattler.install(records, prefix, show_progress=False)

@@ -51,14 +51,15 @@ def _save_state(snapshot: Snapshot, staged: list[str]) -> None:
   os.replace(f"{_STATE}.new", _STATE)
 
 
-def stage() -> None:
-  """Brings the generated files up to date; exits with the compiler's message if that fails."""
+def stage() -> list[str]:
+  """Updates the generated files and returns their paths, or exits with the compiler's message."""
+  os.makedirs(os.path.dirname(_STATE), exist_ok=True)
   with open(f"{_STATE}.lock", "w") as lock:
     fcntl.flock(lock, fcntl.LOCK_EX)
     last_snapshot, last_staged = _load_state()
     before = _snapshot()
     if before == last_snapshot:
-      return
+      return last_staged
 
     import outputs
 
@@ -67,6 +68,7 @@ def stage() -> None:
     after = _snapshot()
     sources = {path: before[path] for path in before.keys() - last_staged}
     _save_state(sources | {path: after[path] for path in staged}, staged)
+    return staged
 
 
 if __name__ == "__main__":

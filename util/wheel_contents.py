@@ -1,0 +1,61 @@
+"""Decides what the wheel holds, and lays it out in a folder."""
+
+from __future__ import annotations
+
+import fnmatch
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+import bundle
+import environment
+from configure import LOCAL, ROOT
+
+_PACKAGE_FILES = ("*.py", "tensorflow/examples/*/sample/*")
+_TEST_FILES = ("*_test.py", "*/conftest.py", "*/kernel_tests/*", "*/testdata/*")
+_PUBLIC_HEADERS = ("tensorflow/c/c_api.h", "tensorflow/c/c_api_extensions.h", "tensorflow/c/tf_*.h")
+
+# conda's packages of these have no copy of their licence.
+_LICENSES_IN_CHECKOUT = {"libstdcxx": ROOT / "third_party" / "gcc"}
+# Compiled into libtensorflow.so, so no bundled library stands for them.
+_HEADER_ONLY_PACKAGES = {"eigen"}
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+  return any(fnmatch.fnmatchcase(name, pattern) for pattern in patterns)
+
+
+def path_in_wheel(name: str) -> str | None:
+  """Returns where a source file of the checkout goes, or None if it stays out."""
+  if _matches(name, _PUBLIC_HEADERS):
+    return f"tensorflow/include/{name}"
+  if _matches(name, _PACKAGE_FILES) and not _matches(name, _TEST_FILES):
+    return name
+  return None
+
+
+def copy_licenses(libraries: list[Path], toolchain: Path, folder: Path) -> None:
+  """Copies the licence of each package that one of the toolchain's `libraries` came from."""
+  files = {str(library.relative_to(toolchain)) for library in libraries}
+  records = environment.packages(toolchain)
+  owners = {record["name"] for record in records if not files.isdisjoint(record["files"])}
+  for name in owners | _HEADER_ONLY_PACKAGES:
+    source = _LICENSES_IN_CHECKOUT.get(name, toolchain / "licenses" / name)
+    if not any(source.glob("*")):
+      raise bundle.BundleError(f"{name} cannot be bundled: there is no licence in {source}")
+    shutil.copytree(source, folder / name)
+
+
+def assemble(generated: list[str], folder: Path, licenses: Path) -> None:
+  """Fills `folder` from the checkout, whose `generated` files are up to date."""
+  sources = [str(path.relative_to(ROOT)) for path in ROOT.glob("tensorflow/**/*") if path.is_file()]
+  places = {name: path_in_wheel(name) for name in sources} | {name: name for name in generated}
+  for name, place in places.items():
+    if place:
+      (folder / place).parent.mkdir(parents=True, exist_ok=True)
+      shutil.copyfile(ROOT / name, folder / place)
+
+  toolchain = (LOCAL / "toolchain").resolve()
+  libraries = [folder / name for name in generated if name.endswith(".so")]
+  bundled = bundle.bundle(libraries, folder / "headrace.libs", toolchain)
+  copy_licenses(bundled, toolchain, licenses)
