@@ -1,0 +1,1 @@
+"""Trains a convolutional network: `python -m tensorflow.examples.mnist.train`."""

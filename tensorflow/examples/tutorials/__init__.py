@@ -1,0 +1,1 @@
+"""Modules that programs written from the old tutorials import."""

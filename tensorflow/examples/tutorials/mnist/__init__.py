@@ -1,0 +1,1 @@
+"""The MNIST tutorials' data loader."""

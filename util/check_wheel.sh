@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Builds the wheel, installs it in a new virtual environment, and uses it away from the checkout.
+# Arguments are further requirements for pip, such as numpy==1.23.5; PYTHON picks the interpreter.
+set -euo pipefail
+root=$(dirname "$(dirname "$(readlink -f "$0")")")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+"$root/configure"
+"${PYTHON:-$root/.build/toolchain/bin/python}" -m venv venv
+venv/bin/pip wheel --quiet --no-deps "$root"
+venv/bin/pip install --quiet headrace-*.whl pytest "$@"
+
+size=$(stat --format=%s headrace-*.whl)
+echo "The wheel has $size bytes; the limit is 45 MB."
+[ "$size" -le 45000000 ]
+
+# Through a copy: beside its source, the test would import the checkout's package.
+cp "$root/tensorflow/python/platform/sysconfig_test.py" .
+HEADRACE_TEST_CC=$root/.build/toolchain/bin/x86_64-conda-linux-gnu-gcc \
+  venv/bin/python -m pytest --quiet sysconfig_test.py
+
+venv/bin/python -m tensorflow.examples.mnist.train | tee log
+tail -n 1 log | awk '{ exit !($2 == "accuracy" && $3 >= 0.82) }'
