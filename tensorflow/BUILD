@@ -5,5 +5,6 @@ staged_files(
     name = "generated",
     srcs = [
         "//tensorflow/core/protobuf:protos_python",
+        "//tensorflow/python:api_index",
     ],
 )

@@ -1,1 +1,1 @@
-exports_files(["generate_pb2.py"])
+exports_files(glob(["generate_*.py"]))

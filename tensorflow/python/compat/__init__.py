@@ -1,0 +1,5 @@
+"""Switches for programs that also run on other API levels."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)

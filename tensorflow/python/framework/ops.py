@@ -1,0 +1,96 @@
+"""The framework's main names, under the module path that programs import them from."""
+
+from tensorflow.python.framework.conversion import (
+  convert_n_to_tensor,
+  convert_to_tensor,
+  internal_convert_n_to_tensor,
+  internal_convert_to_tensor,
+  register_tensor_conversion_function,
+)
+from tensorflow.python.framework.default_graph import (
+  _get_graph_from_inputs,
+  add_to_collection,
+  add_to_collections,
+  colocate_with,
+  container,
+  control_dependencies,
+  device,
+  get_all_collection_keys,
+  get_collection,
+  get_collection_ref,
+  get_default_graph,
+  get_name_scope,
+  has_default_graph,
+  init_scope,
+  name_from_scope_name,
+  name_scope,
+  op_scope,
+  prepend_name_scope,
+  reset_default_graph,
+  strip_name_scope,
+)
+from tensorflow.python.framework.gradient_registry import (
+  NoGradient,
+  NotDifferentiable,
+  RegisterGradient,
+  get_gradient_function,
+)
+from tensorflow.python.framework.graph import Graph
+from tensorflow.python.framework.graph_collections import GraphKeys
+from tensorflow.python.framework.indexed_slices import (
+  IndexedSlices,
+  IndexedSlicesValue,
+  convert_n_to_tensor_or_indexed_slices,
+  convert_to_tensor_or_indexed_slices,
+  internal_convert_n_to_tensor_or_indexed_slices,
+  internal_convert_to_tensor_or_indexed_slices,
+)
+from tensorflow.python.framework.operation import Operation
+from tensorflow.python.framework.stacks import default_session, get_default_session
+from tensorflow.python.framework.tensor import Tensor, TensorLike, _TensorLike
+
+__all__ = [
+  "Graph",
+  "GraphKeys",
+  "IndexedSlices",
+  "IndexedSlicesValue",
+  "NoGradient",
+  "NotDifferentiable",
+  "Operation",
+  "RegisterGradient",
+  "Tensor",
+  "TensorLike",
+  "_TensorLike",
+  "_get_graph_from_inputs",
+  "add_to_collection",
+  "add_to_collections",
+  "colocate_with",
+  "container",
+  "control_dependencies",
+  "convert_n_to_tensor",
+  "convert_n_to_tensor_or_indexed_slices",
+  "convert_to_tensor",
+  "convert_to_tensor_or_indexed_slices",
+  "default_session",
+  "device",
+  "get_all_collection_keys",
+  "get_collection",
+  "get_collection_ref",
+  "get_default_graph",
+  "get_default_session",
+  "get_gradient_function",
+  "get_name_scope",
+  "has_default_graph",
+  "init_scope",
+  "internal_convert_n_to_tensor",
+  "internal_convert_n_to_tensor_or_indexed_slices",
+  "internal_convert_to_tensor",
+  "internal_convert_to_tensor_or_indexed_slices",
+  "name_from_scope_name",
+  "name_scope",
+  "op_scope",
+  "prepend_name_scope",
+  "register_tensor_conversion_function",
+  "reset_default_graph",
+  "strip_name_scope",
+]

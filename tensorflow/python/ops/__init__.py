@@ -1,0 +1,5 @@
+"""Functions that add ops to a graph."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)
