@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace headrace {
+
+// A device's source of tensor memory. Thread-safe, and outlives every tensor.
+class Allocator {
+ public:
+  static constexpr int64_t kAlignment = 64;
+
+  virtual ~Allocator() = default;
+
+  // Returns null if there is no room.
+  virtual void* Allocate(int64_t bytes) = 0;
+  virtual void Deallocate(void* data, int64_t bytes) = 0;
+};
+
+// Host memory straight from the C library: for tensors made outside a step, such as constants.
+Allocator& HeapAllocator();
+
+}  // namespace headrace

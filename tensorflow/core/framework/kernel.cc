@@ -1,0 +1,94 @@
+#include "tensorflow/core/framework/kernel.h"
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <mutex>
+
+namespace headrace {
+namespace {
+
+struct KernelTable {
+  std::mutex mutex;
+  std::map<std::string, std::list<KernelDef>, std::less<>> by_op;
+};
+
+KernelTable& GlobalKernels() {
+  static auto& table = *new KernelTable;
+  return table;
+}
+
+class FunctionKernel final : public Kernel {
+ public:
+  explicit FunctionKernel(KernelFunction compute) : compute_(compute) {}
+  absl::Status Compute(KernelContext& ctx) override { return compute_(ctx); }
+
+ private:
+  const KernelFunction compute_;
+};
+
+}  // namespace
+
+KernelDef& KernelDef::Types(std::string_view attr, DataTypes types) {
+  constraints_.emplace_back(attr, std::move(types));
+  return *this;
+}
+
+bool KernelDef::Accepts(const NodeInfo& node, std::string_view device_type) const {
+  const auto holds = [&](const auto& constraint) {
+    const auto& [attr, types] = constraint;
+    const DataType* type = node.FindAttr<DataType>(attr);
+    return type != nullptr && std::find(types.begin(), types.end(), *type) != types.end();
+  };
+  return device_type == device_type_ && std::all_of(constraints_.begin(), constraints_.end(), holds);
+}
+
+std::string KernelDef::ToString() const {
+  std::string text = absl::StrCat("device='", device_type_, "'");
+  for (const auto& [attr, types] : constraints_) {
+    absl::StrAppend(&text, "; ", attr, " in ", AttrValue(types).ToString());
+  }
+  return text;
+}
+
+KernelDef& RegisterKernel(std::string_view op, std::string_view device_type,
+                          KernelFunction compute) {
+  return RegisterKernel(op, device_type, [=] { return std::make_unique<FunctionKernel>(compute); });
+}
+
+KernelDef& RegisterKernel(std::string_view op, std::string_view device_type,
+                          std::function<std::unique_ptr<Kernel>()> factory) {
+  KernelTable& table = GlobalKernels();
+  const std::lock_guard lock(table.mutex);
+  return table.by_op[std::string(op)].emplace_front(device_type, std::move(factory));
+}
+
+absl::StatusOr<const KernelDef*> FindKernel(const NodeInfo& node, std::string_view device_type) {
+  KernelTable& table = GlobalKernels();
+  const std::lock_guard lock(table.mutex);
+  const std::list<KernelDef>& kernels = table.by_op[node.op().name];
+  for (const KernelDef& kernel : kernels) {
+    if (kernel.Accepts(node, device_type)) return &kernel;
+  }
+  std::string text = absl::StrCat("No OpKernel was registered to support Op '", node.op().name,
+                                  "' on ", device_type, " with these attrs: [");
+  for (const auto& [name, value] : node.attrs()) {
+    absl::StrAppend(&text, text.back() == '[' ? "" : ", ", name, "=", value.ToString());
+  }
+  absl::StrAppend(&text, "]. Registered kernels:", kernels.empty() ? " none" : "");
+  for (const KernelDef& kernel : kernels) absl::StrAppend(&text, "\n  ", kernel.ToString());
+  return errors::InvalidArgument(text);
+}
+
+absl::StatusOr<std::unique_ptr<Kernel>> CreateKernel(const NodeInfo& node, Device& device) {
+  TF_ASSIGN_OR_RETURN(const KernelDef* def, FindKernel(node, device.attributes().type));
+  try {
+    std::unique_ptr<Kernel> kernel = def->Make();
+    TF_RETURN_IF_ERROR(kernel->Init(node, device));
+    return kernel;
+  } catch (const std::exception&) {
+    return errors::FromCurrentException();
+  }
+}
+
+}  // namespace headrace

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "tensorflow/core/framework/resource.h"
+#include "tensorflow/core/framework/tensor.h"
+
+namespace headrace {
+
+// A tensor that steps update. A ref edge carries a pointer to one. Thread-safe.
+//
+// Plain elements are updated in place, so every tensor that aliases the value sees the update.
+// Others, such as strings, cannot be written beside a reader: replace the whole value.
+class Variable final : public Resource {
+ public:
+  Variable(std::string name, DataType dtype) : name_(std::move(name)), dtype_(dtype) {}
+
+  const std::string& name() const { return name_; }
+  DataType dtype() const { return dtype_; }
+
+  // An alias of the value, or a tensor without one if the variable is not initialised.
+  Tensor value() const {
+    const std::lock_guard lock(value_mutex_);
+    return value_;
+  }
+
+  // Nothing else may see `value`'s memory.
+  void Replace(Tensor value) {
+    const std::lock_guard lock(value_mutex_);
+    value_ = std::move(value);
+    MarkWritten();
+  }
+
+  // Changes with every write, so that what was derived from the value can be known to be stale.
+  uint64_t version() const { return version_.load(std::memory_order_acquire); }
+  void MarkWritten() { version_.fetch_add(1, std::memory_order_release); }
+
+  // Held by updates that have `use_locking`. Readers never take it.
+  std::mutex& update_mutex() { return update_mutex_; }
+
+  absl::Status Uninitialized() const {
+    return errors::FailedPrecondition("Attempting to use uninitialized value ", name_);
+  }
+
+ private:
+  const std::string name_;
+  const DataType dtype_;
+  mutable std::mutex value_mutex_;
+  std::mutex update_mutex_;
+  Tensor value_;
+  std::atomic<uint64_t> version_ = 0;
+};
+
+}  // namespace headrace

@@ -1,0 +1,13 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = [
+    "//tensorflow/c:__subpackages__",
+    "//tensorflow/compiler:__subpackages__",
+    "//tensorflow/core/common_runtime:__subpackages__",
+    "//tensorflow/core/graph:__subpackages__",
+])
+
+tf_cc_library(
+    name = "graph",
+    deps = ["//tensorflow/core/framework"],
+)

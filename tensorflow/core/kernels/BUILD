@@ -1,0 +1,14 @@
+package(default_visibility = [
+    "//tensorflow:__pkg__",
+    "//tensorflow/c:__subpackages__",
+    "//tensorflow/core/common_runtime:__subpackages__",
+])
+
+# Every op with its kernels.
+cc_library(
+    name = "kernels",
+    deps = [
+        "//tensorflow/core/kernels/array",
+        "//tensorflow/core/ops",
+    ],
+)

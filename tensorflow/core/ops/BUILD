@@ -1,0 +1,18 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = [
+    "//tensorflow:__pkg__",
+    "//tensorflow/c:__subpackages__",
+    "//tensorflow/core/common_runtime:__subpackages__",
+    "//tensorflow/core/graph:__subpackages__",
+    "//tensorflow/core/kernels:__subpackages__",
+])
+
+# Every op's declaration. A family is a folder, or a file named FAMILY_ops.cc.
+tf_cc_library(
+    name = "ops",
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/ops/array",
+    ],
+)

@@ -1,0 +1,94 @@
+// Running a graph.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tensorflow/core/framework/device.h"
+#include "tensorflow/core/framework/function_library.h"
+#include "tensorflow/core/lib/cancellation.h"
+
+namespace headrace {
+
+struct SessionOptions {
+  std::string target;                       // Empty for this process.
+  std::map<std::string, int> device_count;  // By type. One CPU unless it says otherwise.
+  int threads = 0;                          // The pool's size; 0 means one per usable core.
+  bool one_node_at_a_time = false;          // Only loops within kernels are shared out.
+  bool allow_soft_placement = false;
+  bool log_device_placement = false;
+  bool place_pruned_graph = false;  // Nodes that are not run may ask for devices that don't exist.
+  std::chrono::milliseconds timeout{0};  // For every run; 0 means none.
+};
+
+struct RunOptions {
+  std::chrono::milliseconds timeout{0};  // 0 means the session's.
+  bool trace = false;                    // Fills RunMetadata::node_stats.
+  bool output_partition_graphs = false;
+
+  // Cancelling this, from any thread, ends the run with its reason.
+  Cancellation* cancellation = nullptr;
+
+  // Called on the calling thread, between nodes, about every 50 ms. A failure ends the run.
+  std::function<absl::Status()> poll;
+};
+
+struct NodeStats {
+  std::string device;
+  std::string node;
+  std::string op;
+  int64_t start_nanos = 0;  // Since the Unix epoch.
+  int64_t duration_nanos = 0;
+  uint32_t thread_id = 0;
+};
+
+struct RunMetadata {
+  struct Partition {
+    std::string device;
+    std::vector<NodeDef> nodes;
+  };
+  std::vector<Partition> partition_graphs;
+  std::vector<NodeStats> node_stats;
+};
+
+// What a run is given and asked for. Tensors are "node:index", and targets are nodes' names.
+struct Signature {
+  std::vector<std::string> feeds;
+  std::vector<std::string> fetches;
+  std::vector<std::string> targets;
+};
+
+// A signature that has been pruned, placed, partitioned and planned. Only for its own session.
+class Callable {
+ public:
+  virtual ~Callable() = default;
+};
+
+// Owns the state, such as variables, of one graph, and sees nodes that are added to it later.
+// Thread-safe: runs may overlap each other, and Close.
+class Session {
+ public:
+  // No run may be in progress.
+  virtual ~Session() = default;
+
+  // Cached: preparing a signature again is a hash lookup.
+  virtual absl::StatusOr<std::shared_ptr<const Callable>> Prepare(const Signature& signature) = 0;
+
+  // `feeds` follow the signature's order and may be borrowed: they are not written, nor kept after
+  // the run. A fetch may alias a feed, a constant, a variable or another fetch, so clone it before
+  // handing it to a user unless it `is_exclusive()`. `metadata` may be null.
+  virtual absl::Status Run(const Callable& callable, absl::Span<const Tensor> feeds,
+                           std::vector<Tensor>& fetches, const RunOptions& options,
+                           RunMetadata* metadata) = 0;
+
+  virtual std::vector<DeviceAttributes> ListDevices() const = 0;
+
+  // Cancels the runs in progress, waits for them, and frees the state. Later runs fail.
+  virtual void Close() = 0;
+};
+
+}  // namespace headrace
