@@ -36,7 +36,7 @@ def _to_type(value: Any) -> int:
 def _to_tensor(value: Any) -> np.ndarray:
   if isinstance(value, np.ndarray):
     return value
-  from tensorflow.python.framework import tensor_proto  # noqa: PLC0415
+  from tensorflow.python.framework import tensor_proto
 
   if not hasattr(value, "tensor_content"):
     raise TypeError
@@ -130,7 +130,7 @@ def prepare(op_type: str, attr: Attr, value: Any) -> Setting:
 
 
 def _attr_value(**fields: Any) -> Any:
-  from tensorflow.core.framework import attr_value_pb2  # noqa: PLC0415
+  from tensorflow.core.framework import attr_value_pb2
 
   return attr_value_pb2.AttrValue(**fields)
 

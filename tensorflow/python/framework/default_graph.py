@@ -53,7 +53,7 @@ def _get_graph_from_inputs(op_input_list: Iterable[Any], graph: Graph | None = N
     if not isinstance(item, Tensor | Operation | _TensorLike):
       if not hasattr(item, "_as_graph_element"):
         continue
-      item = item._as_graph_element()  # noqa: PLW2901
+      item = item._as_graph_element()
     if graph is None:
       first, graph = item, item.graph
     elif item.graph is not graph:

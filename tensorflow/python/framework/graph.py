@@ -95,7 +95,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     return self._signatures[op_type]
 
   def _get_op_def(self, op_type: str) -> Any:
-    from tensorflow.core.framework import op_def_pb2  # noqa: PLC0415
+    from tensorflow.core.framework import op_def_pb2
 
     return op_def_pb2.OpDef.FromString(self._serialized_op_def(op_type))
 
@@ -295,7 +295,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
   @property
   def graph_def_versions(self) -> Any:
     """The graph's VersionDef."""
-    from tensorflow.core.framework import versions_pb2  # noqa: PLC0415
+    from tensorflow.core.framework import versions_pb2
 
     return versions_pb2.VersionDef.FromString(c_api.TF_GraphVersions(self._c_graph))
 
@@ -306,7 +306,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
       from_version: Leaves out the operations that the graph had at this `version`.
       add_shapes: Gives each node an attribute `_output_shapes`.
     """
-    from tensorflow.core.framework import graph_pb2  # noqa: PLC0415
+    from tensorflow.core.framework import graph_pb2
 
     graph_def = graph_pb2.GraphDef.FromString(c_api.TF_GraphToGraphDef(self._c_graph))
     del graph_def.node[: from_version or 0]

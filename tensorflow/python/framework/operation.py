@@ -106,7 +106,7 @@ class Operation:
   @property
   def node_def(self) -> Any:
     """A copy of this operation as a NodeDef."""
-    from tensorflow.core.framework import node_def_pb2  # noqa: PLC0415
+    from tensorflow.core.framework import node_def_pb2
 
     return node_def_pb2.NodeDef.FromString(c_api.TF_OperationToNodeDef(self._c_op))
 

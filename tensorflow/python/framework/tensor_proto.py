@@ -42,7 +42,7 @@ def make_tensor_proto(
 
   With `allow_broadcast`, `values` must either fill `shape` or be a single value.
   """
-  from tensorflow.core.framework import tensor_pb2  # noqa: PLC0415
+  from tensorflow.core.framework import tensor_pb2
 
   if isinstance(values, tensor_pb2.TensorProto):
     return values

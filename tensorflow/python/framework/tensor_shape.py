@@ -68,7 +68,7 @@ class TensorShape:
 
   def as_proto(self) -> Any:
     """Returns a TensorShapeProto."""
-    from tensorflow.core.framework import tensor_shape_pb2  # noqa: PLC0415
+    from tensorflow.core.framework import tensor_shape_pb2
 
     sizes = to_sizes(self)
     dims = [{"size": size} for size in sizes or []]

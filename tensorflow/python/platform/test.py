@@ -1,0 +1,28 @@
+"""`tf.test`: what a program's unit tests use."""
+
+from unittest import mock as _mock
+
+from absl.testing import absltest
+
+from tensorflow.python.framework.test_util import TensorFlowTestCase, get_temp_dir
+from tensorflow.python.platform.gpu import gpu_device_name, is_built_with_cuda, is_gpu_available
+from tensorflow.python.util.tf_export import tf_export
+
+__all__ = [
+  "TestCase",
+  "get_temp_dir",
+  "gpu_device_name",
+  "is_built_with_cuda",
+  "is_gpu_available",
+  "main",
+  "mock",
+]
+
+TestCase = TensorFlowTestCase
+mock = tf_export("test.mock")(_mock)
+
+
+@tf_export("test.main")
+def main(argv: list[str] | None = None) -> None:
+  """Runs the tests of the main module, and exits."""
+  absltest.main(**({} if argv is None else {"argv": argv}))
