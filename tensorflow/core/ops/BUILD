@@ -14,5 +14,6 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/ops/array",
+        "//tensorflow/core/ops/nn",
     ],
 )

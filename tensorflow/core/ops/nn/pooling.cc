@@ -1,0 +1,117 @@
+// Maxima and means over windows. Padding takes no part in either.
+
+#include "tensorflow/core/ops/nn/rules.h"
+#include "tensorflow/core/ops/nn/window.h"
+
+namespace headrace::nn_rules {
+namespace {
+
+absl::StatusOr<PartialShape> Pooled(const Window& window, const PartialShape& input) {
+  const auto& [a, b, c] = window.axes;
+  return window.OutputShape(input, {a.size, b.size, c.size}, input.dim(window.channel_axis()));
+}
+
+absl::Status PoolShape(ShapeContext& c) {
+  TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
+  TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRank(0, window.tensor_rank()));
+  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
+  c.SetOutput(0, output);
+  return absl::OkStatus();
+}
+
+absl::Status AvgPoolGradShape(ShapeContext& c) {
+  TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
+  TF_ASSIGN_OR_RETURN(const PartialShape input, SizesWithRank(c, 0, window.tensor_rank()));
+  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
+  c.SetOutput(0, input);
+  return ExpectShape(c, 1, output);
+}
+
+// The first order maps the pooling's output shape to its input shape, and the second maps it back.
+absl::Status MaxPoolGradShape(ShapeContext& c, bool second_order) {
+  TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
+  TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRank(0, window.tensor_rank()));
+  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
+  TF_RETURN_IF_ERROR(ExpectShape(c, 1, output));
+  c.SetOutput(0, second_order ? output : input);
+  return ExpectShape(c, 2, second_order ? input : output);
+}
+
+void Pool2DWindow(OpBuilder& op) {
+  op.Attr("ksize: list(int) >= 4").Attr("strides: list(int) >= 4").With(SameOrValid);
+}
+void Pool2DAttrs(OpBuilder& op) { op.With(Pool2DWindow).With(ImageFormat); }
+void Pool3DAttrs(OpBuilder& op) {
+  op.Attr("ksize: list(int) >= 5").Attr("strides: list(int) >= 5");
+  op.With(SameOrValid).With(VolumeFormat);
+}
+
+REGISTER_OP("AvgPool")
+    .Input("value: T")
+    .Output("output: T")
+    .With(Pool2DAttrs)
+    .With(FloatT)
+    .SetShapeFn(PoolShape)
+    .Doc("The mean of each window of an image, not counting padding.");
+REGISTER_OP("AvgPool3D")
+    .Input("input: T")
+    .Output("output: T")
+    .With(Pool3DAttrs)
+    .With(FloatT)
+    .SetShapeFn(PoolShape)
+    .Doc("Like AvgPool, for volumes.");
+
+void AvgPoolGrad(OpBuilder& op) {
+  op.Input("orig_input_shape: int32").Input("grad: T").Output("output: T").With(FloatT);
+  op.SetShapeFn(AvgPoolGradShape).Doc("Shares each element of `grad` out over its window.");
+}
+REGISTER_OP("AvgPoolGrad").With(Pool2DAttrs).With(AvgPoolGrad);
+REGISTER_OP("AvgPool3DGrad").With(Pool3DAttrs).With(AvgPoolGrad);
+
+REGISTER_OP("MaxPool")
+    .Input("input: T")
+    .Output("output: T")
+    .Attr("T: {half, bfloat16, float, double, int32, int64, uint8, int16, int8, uint16, qint8} = "
+          "float")
+    .With(Pool2DWindow)
+    .Attr("data_format: {'NHWC', 'NCHW', 'NCHW_VECT_C'} = 'NHWC'")
+    .SetShapeFn(PoolShape)
+    .Doc("The largest element of each window of an image.");
+REGISTER_OP("MaxPool3D")
+    .Input("input: T")
+    .Output("output: T")
+    .With(Pool3DAttrs)
+    .Attr("T: {half, bfloat16, float}")
+    .SetShapeFn(PoolShape)
+    .Doc("Like MaxPool, for volumes.");
+
+void MaxPoolGrad(OpBuilder& op) {
+  op.Input("grad: T").Output("output: T");
+  op.SetShapeFn([](ShapeContext& c) { return MaxPoolGradShape(c, false); });
+  op.Doc("Adds each element of `grad` at the first place where its window is largest.");
+}
+REGISTER_OP("MaxPoolGrad")
+    .Input("orig_input: T")
+    .Input("orig_output: T")
+    .With(MaxPoolGrad)
+    .With(Pool2DAttrs)
+    .Attr("T: realnumbertype = float");
+REGISTER_OP("MaxPool3DGrad")
+    .Input("orig_input: TInput")
+    .Input("orig_output: TInput")
+    .With(MaxPoolGrad)
+    .With(Pool3DAttrs)
+    .Attr("T: {half, bfloat16, float} = float")
+    .Attr("TInput: {half, bfloat16, float} = float");
+
+void MaxPoolGradGrad(OpBuilder& op) {
+  op.Input("orig_input: T").Input("orig_output: T").Input("grad: T").Output("output: T");
+  op.Attr("T: realnumbertype");
+  op.SetShapeFn([](ShapeContext& c) { return MaxPoolGradShape(c, true); });
+  op.Doc("Reads `grad` at the first place where each window of `orig_input` is largest.");
+}
+REGISTER_OP("MaxPoolGradGrad").With(Pool2DAttrs).With(MaxPoolGradGrad);
+REGISTER_OP("MaxPool3DGradGrad").With(Pool3DAttrs).With(MaxPoolGradGrad);
+
+}  // namespace
+}  // namespace headrace::nn_rules
