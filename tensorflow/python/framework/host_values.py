@@ -3,7 +3,6 @@
 import math
 import numbers
 import reprlib
-import warnings
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from tensorflow.python.util import compat
 
 # For each kind of type, the kinds of Python value that it takes without losing their meaning.
 _ACCEPTED_KINDS = {"b": "b", "i": "biu", "u": "biu", "q": "biu", "f": "biuf", "c": "biufc", "O": "O"}
-_INT32_MIN, _INT32_MAX = -(2**31), 2**31 - 1
 
 
 def to_array(
@@ -35,9 +33,9 @@ def _from_numpy(value: Any, dtype: dtypes.DType | None) -> np.ndarray:
   """An array keeps its type, or is cast to `dtype` whatever that loses."""
   array = np.asarray(value)
   if array.dtype.kind in "OSUT":
-    return _from_python(array.tolist(), dtype or (None if array.size else dtypes.string)).reshape(
-      array.shape
-    )
+    if not array.size:
+      return np.empty(array.shape, (dtype or dtypes.string).as_numpy_dtype)
+    return _from_python(array.tolist(), dtype)
   if dtype is dtypes.string and array.size:
     raise _mismatch(dtype, array.flat[0])
   return cast(array, dtype or dtypes.as_dtype(array.dtype))
@@ -65,25 +63,20 @@ def _default_dtype(array: np.ndarray) -> dtypes.DType:
   """Python's floats become float32, and its ints int32 if they fit."""
   if array.dtype == np.float64:
     return dtypes.float32
-  if array.dtype == np.int64 and (
-    not array.size or (array.min() >= _INT32_MIN and array.max() <= _INT32_MAX)
-  ):
+  if array.dtype == np.int64 and array.astype(np.int32).tolist() == array.tolist():
     return dtypes.int32
   return dtypes.as_dtype(array.dtype)
 
 
 def _natural_array(value: Any) -> np.ndarray:
   """Returns numbers as NumPy reads them, and strings as an object array of bytes."""
-  if type(value) in (float, bool):
-    return np.array(value)
   first = value
   while isinstance(first, list | tuple) and first:
     first = first[0]
   # NumPy's own string types pad to the longest string and drop trailing NULs.
   is_text = isinstance(first, str | bytes)
   try:
-    with warnings.catch_warnings(action="ignore"):  # NumPy 1.23 only warns of ragged lists.
-      array = np.array(value, dtype=object if is_text else None)
+    array = np.array(value, dtype=object if is_text else None)
   except ValueError:
     raise _not_dense(value) from None
   if array.dtype.kind not in "OSU":
