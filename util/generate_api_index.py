@@ -51,7 +51,10 @@ class Index:
       if not isinstance(node, ast.Call):
         continue
       if _callee(node) == "tf_export":
-        names = [*node.args, *(n for word in node.keywords for n in getattr(word.value, "elts", []))]
+        names = [
+          *node.args,
+          *(n for word in node.keywords for n in getattr(word.value, "elts", [])),
+        ]
         if node not in marked or not all(isinstance(name, ast.Constant) for name in names):
           raise ValueError(f"{module}:{node.lineno}: tf_export needs literals, at module level")
         for name in names:

@@ -152,7 +152,9 @@ def device(device_name_or_function: Any) -> contextlib.AbstractContextManager[No
 
 
 @tf_export("colocate_with")
-def colocate_with(op: Any, ignore_existing: bool = False) -> contextlib.AbstractContextManager[None]:
+def colocate_with(
+  op: Any, ignore_existing: bool = False
+) -> contextlib.AbstractContextManager[None]:
   """Calls `Graph.colocate_with` on the default graph. A plain value has no device to share."""
   if op is not None and not isinstance(op, Operation) and not hasattr(op, "op"):
     return colocate_with(None, True) if ignore_existing else contextlib.nullcontext()

@@ -9,7 +9,14 @@ from tensorflow.python.util.tf_export import tf_export
 
 def _operator(function: Callable[[int, int], Any], reflected: bool = False) -> Callable[..., Any]:
   """Lifts an operation on ints. An unknown operand makes a size unknown, and a comparison None."""
-  compares = function in (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
+  compares = function in (
+    operator.eq,
+    operator.ne,
+    operator.lt,
+    operator.le,
+    operator.gt,
+    operator.ge,
+  )
 
   def method(self: "Dimension", other: Any) -> Any:
     try:

@@ -17,7 +17,7 @@ def test_every_datatype_round_trips():
 
 
 def test_other_spellings():
-  assert tf.float32 == float
+  assert tf.as_dtype(float) is tf.float32
   assert tf.float64 == "double"
   assert tf.string == np.dtype("U3")
   assert tf.int32 == np.dtype(">i4")

@@ -165,9 +165,9 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
       settings["_class"] = c_api.TF_SetAttrStringList, sorted(groups)
     if override := scopes.gradient_overrides.get(signature.name):
       settings["_gradient_op_type"] = c_api.TF_SetAttrString, override
-    if scopes.container and signature.is_stateful and "container" in signature.attrs:
-      if "container" not in settings or not settings["container"][1]:
-        settings["container"] = c_api.TF_SetAttrString, scopes.container
+    has_own = "container" in settings and settings["container"][1]
+    if scopes.container and "container" in signature.attrs and not has_own:
+      settings["container"] = c_api.TF_SetAttrString, scopes.container
 
   def _add_node(
     self,

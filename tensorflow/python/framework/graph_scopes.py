@@ -201,7 +201,9 @@ class GraphScopes:
       isinstance(name, str) for pair in op_type_map.items() for name in pair
     ):
       raise TypeError(f"op_type_map must be a dictionary mapping strings to strings: {op_type_map}")
-    with self._scopes.changed(gradient_overrides={**self._scopes.gradient_overrides, **op_type_map}):
+    with self._scopes.changed(
+      gradient_overrides={**self._scopes.gradient_overrides, **op_type_map}
+    ):
       yield
 
   def _original_op(self, op: Operation) -> contextlib.AbstractContextManager[None]:

@@ -11,7 +11,15 @@ from tensorflow.python.framework import dtypes, tensor_shape
 from tensorflow.python.util import compat
 
 # For each kind of type, the kinds of Python value that it takes without losing their meaning.
-_ACCEPTED_KINDS = {"b": "b", "i": "biu", "u": "biu", "q": "biu", "f": "biuf", "c": "biufc", "O": "O"}
+_ACCEPTED_KINDS = {
+  "b": "b",
+  "i": "biu",
+  "u": "biu",
+  "q": "biu",
+  "f": "biuf",
+  "c": "biufc",
+  "O": "O",
+}
 
 
 def to_array(

@@ -9,7 +9,7 @@ _MODULUS = 2**31 - 1
 
 @tf_export("get_seed", "random.get_seed")
 def get_seed(op_seed: int | None) -> tuple[int, int] | tuple[None, None]:
-  """Returns a random op's attributes `seed` and `seed2`; None if neither it nor the graph has one."""
+  """Returns a random op's attributes `seed` and `seed2`, which are None if nothing is seeded."""
   graph = default_graph.get_default_graph()
   if graph.seed is None and op_seed is None:
     return None, None

@@ -14,8 +14,21 @@ if TYPE_CHECKING:
 # Whatever `convert_to_tensor` takes: a Tensor, a variable, an array, a number or nested lists.
 TensorLike: TypeAlias = Any
 
-_BINARY_OPERATORS = "add sub mul div truediv floordiv mod and or xor pow matmul".split()
-_OTHER_OPERATORS = "lt le gt ge getitem invert neg abs".split()
+_BINARY_OPERATORS = [
+  "add",
+  "sub",
+  "mul",
+  "div",
+  "truediv",
+  "floordiv",
+  "mod",
+  "and",
+  "or",
+  "xor",
+  "pow",
+  "matmul",
+]
+_OTHER_OPERATORS = ["lt", "le", "gt", "ge", "getitem", "invert", "neg", "abs"]
 
 
 class _TensorLike:

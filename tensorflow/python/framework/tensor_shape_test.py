@@ -17,7 +17,8 @@ def test_dimension_arithmetic():
 
 
 @pytest.mark.parametrize(
-  ("dims", "error"), [([-1], ValueError), ([2.5], ValueError), ("3", TypeError), (tf.int32, TypeError)]
+  ("dims", "error"),
+  [([-1], ValueError), ([2.5], ValueError), ("3", TypeError), (tf.int32, TypeError)],
 )
 def test_bad_sizes(dims, error):
   with pytest.raises(error):
@@ -47,7 +48,12 @@ def test_protos_round_trip():
 
 def test_unknown_rank():
   shape = tf.TensorShape(None)
-  assert (shape[5].value, shape[1:].rank, shape[1:3].rank, shape.with_rank(1).rank) == (None, None, 2, 1)
+  assert (shape[5].value, shape[1:].rank, shape[1:3].rank, shape.with_rank(1).rank) == (
+    None,
+    None,
+    2,
+    1,
+  )
   for function in len, list, tf.TensorShape.as_list:
     with pytest.raises(ValueError, match="unknown"):
       function(shape)

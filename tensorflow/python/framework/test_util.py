@@ -17,7 +17,15 @@ from google.protobuf import text_format
 
 from tensorflow.core.protobuf import config_pb2
 from tensorflow.python.client import session
-from tensorflow.python.framework import device, dtypes, errors, host_values, ops, random_seed, tensor_util
+from tensorflow.python.framework import (
+  device,
+  dtypes,
+  errors,
+  host_values,
+  ops,
+  random_seed,
+  tensor_util,
+)
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
@@ -155,7 +163,9 @@ class TensorFlowTestCase(absltest.TestCase):
     if isinstance(a, Mapping):
       self.assertCountEqual(a, b, msg)
       parts = [(key, a[key], b[key]) for key in a]
-    elif isinstance(a, list | tuple) and any(isinstance(x, np.ndarray) or nest.is_nested(x) for x in a):
+    elif isinstance(a, list | tuple) and any(
+      isinstance(x, np.ndarray) or nest.is_nested(x) for x in a
+    ):
       self.assertEqual(len(a), len(b), f"Length mismatch. {msg or ''}")
       parts = list(zip(range(len(a)), a, b))
     else:
