@@ -15,10 +15,14 @@ namespace headrace {
 // Others, such as strings, cannot be written beside a reader: replace the whole value.
 class Variable final : public Resource {
  public:
-  Variable(std::string name, DataType dtype) : name_(std::move(name)), dtype_(dtype) {}
+  Variable(std::string name, DataType dtype, PartialShape declared_shape = {})
+      : name_(std::move(name)), dtype_(dtype), declared_shape_(std::move(declared_shape)) {}
 
   const std::string& name() const { return name_; }
   DataType dtype() const { return dtype_; }
+
+  // What a validating Assign checks the first value against.
+  const PartialShape& declared_shape() const { return declared_shape_; }
 
   // An alias of the value, or a tensor without one if the variable is not initialised.
   Tensor value() const {
@@ -47,6 +51,7 @@ class Variable final : public Resource {
  private:
   const std::string name_;
   const DataType dtype_;
+  const PartialShape declared_shape_;
   mutable std::mutex value_mutex_;
   std::mutex update_mutex_;
   Tensor value_;
