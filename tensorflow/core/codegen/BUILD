@@ -1,0 +1,38 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = [
+    "//tensorflow/compiler:__subpackages__",
+    "//tensorflow/core/kernels:__subpackages__",
+])
+
+# For kernels that write their own vector loops.
+cc_library(
+    name = "highway",
+    hdrs = ["highway.h"],
+    textual_hdrs = ["vector_math-inl.h"],
+    deps = ["//third_party:highway"],
+)
+
+# The pointwise primitives, and the one-dimensional loops that are made from them.
+tf_cc_library(
+    name = "codegen",
+    hdrs = glob(
+        [
+            "*.h",
+            "*.def",
+        ],
+        exclude = [
+            "highway.h",
+            "vector_math-inl.h",
+        ],
+    ),
+    copts = [
+        "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
+        "-fwrapv",  # Integer tensors wrap around.
+    ],
+    separate = ["vector_loops.cc"],
+    deps = [
+        ":highway",
+        "//tensorflow/core/framework",
+    ],
+)

@@ -1,0 +1,22 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
+
+DRIVERS = [
+    "broadcast.cc",
+    "reduction.cc",
+]
+
+# Run the loops of core/codegen over whole tensors, for any family's kernels.
+tf_cc_library(
+    name = "drivers",
+    srcs = DRIVERS,
+    hdrs = [
+        "broadcast.h",
+        "reduction.h",
+    ],
+    deps = [
+        "//tensorflow/core/codegen",
+        "//tensorflow/core/framework",
+    ],
+)
