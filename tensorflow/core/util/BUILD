@@ -1,0 +1,16 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = [
+    "//tensorflow/c:__subpackages__",
+    "//tensorflow/core:__subpackages__",
+])
+
+# Its headers include no protobuf, so its users do not pay for parsing that.
+tf_cc_library(
+    name = "util",
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/protobuf:protos",
+        "//tensorflow/core/public",
+    ],
+)
