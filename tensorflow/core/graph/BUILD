@@ -9,5 +9,8 @@ package(default_visibility = [
 
 tf_cc_library(
     name = "graph",
-    deps = ["//tensorflow/core/framework"],
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/public",
+    ],
 )

@@ -9,6 +9,7 @@ cc_library(
     name = "kernels",
     deps = [
         "//tensorflow/core/kernels/array",
+        "//tensorflow/core/kernels/control_flow",
         "//tensorflow/core/ops",
     ],
 )

@@ -1,0 +1,254 @@
+#include "tensorflow/core/common_runtime/executor.h"
+
+namespace headrace {
+namespace {
+
+// A kernel above this is worth a hand-over to another thread, and a look at the clock.
+constexpr auto kSlowKernel = std::chrono::microseconds(40);
+
+// Reads the variables among a kernel's inputs, and applies its shape rule.
+[[gnu::always_inline]] inline absl::Status PrepareInputs(const PlanNode& node, Iteration& iteration) {
+  Value* inputs = iteration.InputsOf(node);
+  for (int i = 0; i < node.num_inputs; ++i) {
+    if (inputs[i].variable == nullptr) continue;
+    inputs[i].tensor = inputs[i].variable->value();
+    if (inputs[i].tensor.has_value()) continue;
+    if (!node.info->op().allows_uninitialized_input || !IsRef(node.info->input_types()[i])) {
+      return inputs[i].variable->Uninitialized();
+    }
+  }
+  if (!node.has_shape_rule) return absl::OkStatus();
+  return iteration.memos[node.position].Check(*node.info, inputs, node.num_inputs);
+}
+
+absl::Status CheckOutputs(const PlanNode& node, const Value* outputs) {
+  for (int i = 0; i < node.num_outputs; ++i) {
+    if (!outputs[i].is_live()) return errors::Internal("The kernel did not set output ", i);
+  }
+  return absl::OkStatus();
+}
+
+// Passes an input on. Where a tensor is wanted, a variable gives an alias of its value, through
+// which later updates are seen. If no alias could show them, the variable itself travels on.
+void PassOn(const PlanNode& node, Value* inputs, int index, Value& output) {
+  node.HasConstantInput(index) ? output = inputs[index] : output = std::move(inputs[index]);
+  if (output.variable == nullptr || IsRef(node.info->input_types()[index])) return;
+  if (IsPlain(output.variable->dtype())) output.tensor = output.variable->value();
+  if (output.tensor.has_value()) output.variable = nullptr;
+}
+
+absl::StatusOr<bool> ReadPredicate(Value& input) {
+  if (input.variable != nullptr) input.tensor = input.variable->value();
+  if (!input.tensor.has_value()) return input.variable->Uninitialized();
+  if (input.tensor.rank() == 0) return input.tensor.scalar<bool>();
+  return errors::InvalidArgument("The predicate must be a scalar, but has shape ",
+                                 input.tensor.shape());
+}
+
+const Tensor& IndexTensor(int32_t index, Tensor& storage) {
+  static const auto& common = *new std::vector{Tensor::Scalar(0), Tensor::Scalar(1)};
+  return index < common.size() ? common[index] : storage = Tensor::Scalar(index);
+}
+
+}  // namespace
+
+// An asynchronous kernel that is yet to call back.
+struct Execution::Suspended {
+  Suspended(const Execution& execution, const ReadyNode& ready)
+      : item(ready),
+        outputs(ready.node->num_outputs),
+        context(execution.ParamsFor(item, outputs.data())) {}
+
+  ReadyNode item;
+  std::vector<Value> outputs;
+  KernelContext context;
+  const LocalStep::Clock::time_point start = LocalStep::Clock::now();
+};
+
+Execution::Execution(const Executor& executor, LocalStep& step, absl::Span<const Tensor> arguments,
+                     absl::Span<Value> results, std::function<void()> done)
+    : plan_(executor.plan()),
+      step_(step),
+      cancellation_(step.cancellation()),
+      arguments_(arguments),
+      results_(results),
+      done_(std::move(done)),
+      dataflow_(plan_, executor.pool_) {
+  // The first runs pay for warming up; after that, an occasional sample follows changing shapes.
+  const uint32_t run = executor.num_runs_.fetch_add(1, std::memory_order_relaxed);
+  is_timed_ = run < 3 || run % 32 == 0 || step.is_traced();
+}
+
+void Execution::Start() {
+  ReadyStack ready;
+  if (plan_.num_arguments > arguments_.size() || plan_.num_results > results_.size()) {
+    cancellation_.Cancel(errors::InvalidArgument("The graph has an _Arg or _Retval of its own"));
+  }
+  dataflow_.PushRoots(ready);
+  Drain(ready);
+  Leave();
+}
+
+void Execution::Leave() {
+  if (num_active_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  dataflow_.End(cancellation_.cancelled());
+  std::exchange(done_, nullptr)();
+}
+
+void Execution::Drain(ReadyStack& ready) {
+  const PlanNode* current = nullptr;
+  try {
+    absl::InlinedVector<Value, 4> outputs(plan_.most_outputs);
+    for (uint32_t count = 1; !ready.empty() && !cancellation_.cancelled(); ++count) {
+      ReadyNode item = ready.back();
+      ready.pop_back();
+      current = item.node;
+      Run(item, outputs.data(), ready);
+      if (count % 1024 == 0) step_.CheckClock();
+    }
+  } catch (const std::exception&) {
+    const absl::Status status = errors::FromCurrentException();
+    cancellation_.Cancel(current == nullptr ? status : current->info->Blame(status));
+  }
+}
+
+inline void Execution::Run(ReadyNode& item, Value* outputs, ReadyStack& ready) {
+  const PlanNode& node = *item.node;
+  if (!item.is_dead || node.role == Role::kSend) {
+    const absl::Status status = node.async_kernel != nullptr ? Suspend(item)
+                                : node.kernel != nullptr
+                                    ? RunKernel(item, outputs, ready)
+                                    : RunBuiltin(node, item.iteration->InputsOf(node), outputs);
+    if (!status.ok()) return cancellation_.Cancel(node.info->Blame(status));
+    if (node.async_kernel != nullptr) return;
+  }
+  item.iteration->ClearInputsOf(node);
+  dataflow_.Propagate(item, outputs, ready);
+}
+
+inline KernelContext::Params Execution::ParamsFor(const ReadyNode& item, Value* outputs) const {
+  Iteration& iteration = *item.iteration;
+  return {item.node->info.get(),
+          plan_.device,
+          &step_,
+          iteration.InputsOf(*item.node),
+          outputs,
+          iteration.memos[item.node->position].output_shapes(),
+          iteration.loop == nullptr ? 0 : iteration.loop->id,
+          iteration.index,
+          item.is_dead};
+}
+
+inline absl::Status Execution::RunKernel(const ReadyNode& item, Value* outputs, ReadyStack& ready) {
+  const PlanNode& node = *item.node;
+  if (!item.is_dead) TF_RETURN_IF_ERROR(PrepareInputs(node, *item.iteration));
+  const Cost cost = node.cost.load(std::memory_order_relaxed);
+  if (cost == Cost::kSlowAndSerial && !ready.empty() && step_.may_share_nodes()) Share(ready);
+  KernelContext context(ParamsFor(item, outputs));
+  const bool is_timed = is_timed_ && (item.iteration->index < 3 || step_.is_traced());
+  TF_RETURN_IF_ERROR(is_timed ? RunTimed(node, context) : node.kernel->Compute(context));
+  if (cost != Cost::kCheap) step_.CheckClock();
+  return CheckOutputs(node, outputs);
+}
+
+absl::Status Execution::RunTimed(const PlanNode& node, KernelContext& context) {
+  const int64_t forks = ThreadPool::FullForks();
+  const auto start = LocalStep::Clock::now();
+  absl::Status status = node.kernel->Compute(context);
+  const auto end = LocalStep::Clock::now();
+  node.cost.store(end - start < kSlowKernel          ? Cost::kCheap
+                  : ThreadPool::FullForks() == forks ? Cost::kSlowAndSerial
+                                                     : Cost::kFillsPool,
+                  std::memory_order_relaxed);
+  if (step_.is_traced()) step_.Trace(*node.info, *plan_.device, start, end);
+  return status;
+}
+
+void Execution::Share(ReadyStack& ready) {
+  std::function<void()> task = [this, shared = std::exchange(ready, ReadyStack())]() mutable {
+    Drain(shared);
+    Leave();
+  };
+  num_active_.fetch_add(1, std::memory_order_relaxed);
+  step_.Schedule(std::move(task));
+}
+
+absl::Status Execution::Suspend(const ReadyNode& item) {
+  TF_RETURN_IF_ERROR(PrepareInputs(*item.node, *item.iteration));
+  auto* suspended = new Suspended(*this, item);
+  num_active_.fetch_add(1, std::memory_order_relaxed);
+  // The callback may come under the kernel's locks, or deep in another run: go on from the pool.
+  const auto resume = [this, suspended](absl::Status status) {
+    step_.Schedule([this, suspended, status = std::move(status)] {
+      Resume(*suspended, status);
+      delete suspended;
+      Leave();
+    });
+  };
+  try {
+    item.node->async_kernel->ComputeAsync(suspended->context, resume);
+  } catch (const std::exception&) {
+    resume(errors::FromCurrentException());
+  }
+  return absl::OkStatus();
+}
+
+void Execution::Resume(Suspended& suspended, const absl::Status& status) {
+  ReadyNode& item = suspended.item;
+  const PlanNode& node = *item.node;
+  Value* outputs = suspended.outputs.data();
+  if (step_.is_traced()) {
+    step_.Trace(*node.info, *plan_.device, suspended.start, LocalStep::Clock::now());
+  }
+  item.is_dead = node.role == Role::kRecv && !outputs[0].is_live();
+  const absl::Status outcome = !status.ok() || item.is_dead ? status : CheckOutputs(node, outputs);
+  if (!outcome.ok()) return cancellation_.Cancel(node.info->Blame(outcome));
+  item.iteration->ClearInputsOf(node);
+  ReadyStack ready;
+  try {
+    dataflow_.Propagate(item, outputs, ready);
+  } catch (const std::exception&) {
+    cancellation_.Cancel(node.info->Blame(errors::FromCurrentException()));
+  }
+  Drain(ready);
+}
+
+absl::Status Execution::RunBuiltin(const PlanNode& node, Value* inputs, Value* outputs) {
+  switch (node.role) {
+    case Role::kArg:
+      outputs[0].tensor = arguments_[node.number];
+      if (outputs[0].tensor.dtype() == node.info->output_types()[0]) break;
+      return errors::InvalidArgument("Expected a ", node.info->output_types()[0],
+                                     " tensor, but was given a ", outputs[0].tensor.dtype(), " one");
+    case Role::kRetval:
+      results_[node.number] = inputs[0];
+      break;
+    case Role::kSwitch: {
+      TF_ASSIGN_OR_RETURN(const bool branch, ReadPredicate(inputs[1]));
+      PassOn(node, inputs, 0, outputs[branch]);
+      break;
+    }
+    case Role::kMerge: {
+      int32_t chosen = 0;
+      while (!inputs[chosen].is_live()) ++chosen;
+      PassOn(node, inputs, chosen, outputs[0]);
+      outputs[1].tensor = IndexTensor(chosen, outputs[1].tensor);
+      break;
+    }
+    case Role::kControlTrigger:
+      break;
+    default:
+      PassOn(node, inputs, 0, outputs[0]);
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Tensor> TakeResult(Value& result, int index) {
+  if (result.variable != nullptr) result.tensor = result.variable->value();
+  if (result.tensor.has_value()) return std::move(result.tensor);
+  if (result.variable != nullptr) return result.variable->Uninitialized();
+  return errors::InvalidArgument("Retval[", index,
+                                 "] does not have value: it is in a branch that was not taken");
+}
+
+}  // namespace headrace

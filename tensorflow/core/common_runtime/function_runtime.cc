@@ -1,0 +1,97 @@
+#include "tensorflow/core/common_runtime/function_runtime.h"
+
+#include "absl/cleanup/cleanup.h"
+#include "tensorflow/core/common_runtime/executor.h"
+#include "tensorflow/core/graph/function_body.h"
+
+namespace headrace {
+namespace {
+
+class PlannedFunction final : public FunctionRunner::Function {
+ public:
+  explicit PlannedFunction(std::unique_ptr<const Plan> plan) : executor_(std::move(plan)) {}
+
+  void Call(Step& step, std::vector<Tensor> arguments, FunctionRunner::Done done) const override {
+    auto* call = new Invocation{std::move(arguments),
+                                std::vector<Value>(executor_.plan().num_results), std::nullopt};
+    const auto finish = [call, &step, done = std::move(done)] {
+      absl::StatusOr<std::vector<Tensor>> results = Collect(*call, step);
+      delete call;
+      done(std::move(results));
+    };
+    call->execution
+        .emplace(executor_, static_cast<LocalStep&>(step), call->arguments,
+                 absl::MakeSpan(call->results), finish)
+        .Start();
+  }
+
+ private:
+  struct Invocation {
+    std::vector<Tensor> arguments;
+    std::vector<Value> results;
+    std::optional<Execution> execution;
+  };
+
+  static absl::StatusOr<std::vector<Tensor>> Collect(Invocation& call, Step& step) {
+    TF_RETURN_IF_ERROR(step.cancellation().reason());
+    std::vector<Tensor> results(call.results.size());
+    for (int i = 0; i < results.size(); ++i) {
+      TF_ASSIGN_OR_RETURN(results[i], TakeResult(call.results[i], i));
+    }
+    return results;
+  }
+
+  const Executor executor_;
+};
+
+class CallKernel final : public AsyncKernel {
+ public:
+  explicit CallKernel(std::shared_ptr<const FunctionRunner::Function> function)
+      : function_(std::move(function)) {}
+
+  void ComputeAsync(KernelContext& ctx, Done done) override {
+    std::vector<Tensor> arguments(ctx.num_inputs());
+    for (int i = 0; i < ctx.num_inputs(); ++i) arguments[i] = ctx.input(i);
+    auto finish = [&ctx, done = std::move(done)](absl::StatusOr<std::vector<Tensor>> results) {
+      if (!results.ok()) return done(results.status());
+      for (int i = 0; i < ctx.num_outputs(); ++i) ctx.SetOutput(i, std::move((*results)[i]));
+      done(absl::OkStatus());
+    };
+    function_->Call(ctx.step(), std::move(arguments), std::move(finish));
+  }
+
+ private:
+  const std::shared_ptr<const FunctionRunner::Function> function_;
+};
+
+}  // namespace
+
+void FunctionRuntime::SetLibrary(FunctionLibrary library) {
+  const std::lock_guard lock(mutex_);
+  library_ = std::move(library);
+}
+
+absl::StatusOr<std::shared_ptr<Kernel>> FunctionRuntime::KernelFor(const NodeInfo& node,
+                                                                   Device& device) {
+  const std::lock_guard lock(mutex_);
+  if (library_.Find(node.op().name) == nullptr) return CreateKernel(node, device);
+  TF_ASSIGN_OR_RETURN(auto function, Instantiate({node.op().name, node.attrs()}, device));
+  return std::make_shared<CallKernel>(std::move(function));
+}
+
+absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime::Instantiate(
+    const FunctionRef& function, Device& device) {
+  const std::lock_guard lock(mutex_);
+  if (depth_ == kMaxCallDepth) {
+    return errors::InvalidArgument("Function ", function.name,
+                                   " is recursive, or calls nest more than ", kMaxCallDepth, " deep");
+  }
+  ++depth_;
+  const absl::Cleanup leave = [&] { --depth_; };
+  TF_ASSIGN_OR_RETURN(const Graph body, InstantiateFunction(library_, function));
+  const auto kernel_for = [&](const Node& node) { return KernelFor(*node.info, device); };
+  TF_ASSIGN_OR_RETURN(std::unique_ptr<const Plan> plan, Plan::Build(body, device, kernel_for));
+  return std::make_shared<const PlannedFunction>(std::move(plan));
+}
+
+}  // namespace headrace

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "tensorflow/core/framework/function_library.h"
+#include "tensorflow/core/framework/kernel.h"
+
+namespace headrace {
+
+// Runs library functions as plans, each on its caller's device. Thread-safe.
+class FunctionRuntime final : public FunctionRunner {
+ public:
+  // Functions cannot recurse, and calls nest no deeper than this.
+  static constexpr int kMaxCallDepth = 100;
+
+  // Brings in the functions that the graph has gained.
+  void SetLibrary(FunctionLibrary library);
+
+  // The registered kernel for a node, or one that calls the function that it names.
+  absl::StatusOr<std::shared_ptr<Kernel>> KernelFor(const NodeInfo& node, Device& device);
+
+  absl::StatusOr<std::shared_ptr<const Function>> Instantiate(const FunctionRef& function,
+                                                              Device& device) override;
+
+ private:
+  std::recursive_mutex mutex_;
+  FunctionLibrary library_;
+  int depth_ = 0;
+};
+
+}  // namespace headrace

@@ -1,0 +1,64 @@
+#include "tensorflow/core/common_runtime/local_step.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+
+namespace headrace {
+namespace {
+
+constexpr std::chrono::nanoseconds kPollPeriod = std::chrono::milliseconds(50);
+
+// Anything longer means "never", and would overflow the clock.
+constexpr std::chrono::milliseconds kLongestTimeout = std::chrono::hours(24 * 365 * 100);
+
+}  // namespace
+
+LocalStep::LocalStep(ThreadPool& pool, FunctionRunner& functions, const Options& options)
+    : pool_(pool), functions_(functions), options_(options) {
+  if (options.timeout.count() > 0) {
+    deadline_ = Clock::now() + std::min(options.timeout, kLongestTimeout);
+  }
+}
+
+void LocalStep::Release() {
+  if (holds_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  ThreadPool& pool = pool_;
+  ended_.store(true, std::memory_order_release);
+  pool.Wake();
+}
+
+absl::Status LocalStep::Wait() {
+  if (holds_.fetch_sub(1, std::memory_order_acq_rel) != 1) {
+    const auto patience = [&] {
+      return cancellation_.cancelled() ? kPollPeriod
+                                       : std::min(kPollPeriod, deadline_ - Clock::now());
+    };
+    while (!pool_.HelpUntil(this, ended_, patience())) CheckClock();
+  }
+  return cancellation_.reason();
+}
+
+void LocalStep::CheckClock() {
+  const Clock::time_point now = Clock::now();
+  if (now >= deadline_) {
+    cancellation_.Cancel(errors::DeadlineExceeded("Timed out: the run took more than ",
+                                                  options_.timeout.count(), " ms"));
+  }
+  if (options_.poll == nullptr || std::this_thread::get_id() != caller_ || now < next_poll_) return;
+  const bool is_first_look = std::exchange(next_poll_, now + kPollPeriod) == Clock::time_point();
+  if (is_first_look || cancellation_.cancelled()) return;
+  if (const absl::Status status = (*options_.poll)(); !status.ok()) cancellation_.Cancel(status);
+}
+
+void LocalStep::Trace(const NodeInfo& node, const Device& device, Clock::time_point start,
+                      Clock::time_point end) {
+  const auto wall_start = std::chrono::system_clock::now() - (Clock::now() - start);
+  const std::lock_guard lock(trace_mutex_);
+  options_.trace->push_back({device.name(), node.name(), node.op().name,
+                             std::chrono::nanoseconds(wall_start.time_since_epoch()).count(),
+                             std::chrono::nanoseconds(end - start).count(),
+                             static_cast<uint32_t>(pthread_self())});
+}
+
+}  // namespace headrace

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "tensorflow/core/common_runtime/local_rendezvous.h"
+#include "tensorflow/core/public/session.h"
+
+namespace headrace {
+
+// One run in this process: what its kernels share, and the calling thread's wait for its end.
+class LocalStep final : public Step {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  struct Options {
+    std::chrono::milliseconds timeout{0};
+    const std::function<absl::Status()>* poll = nullptr;
+    std::vector<NodeStats>* trace = nullptr;
+    bool one_node_at_a_time = false;
+  };
+
+  // Must be made by the thread that will Wait.
+  LocalStep(ThreadPool& pool, FunctionRunner& functions, const Options& options);
+
+  Cancellation& cancellation() override { return cancellation_; }
+  Rendezvous& rendezvous() override { return rendezvous_; }
+  FunctionRunner& functions() override { return functions_; }
+  ResourceManager& resources() override { return resources_; }
+
+  // Wait returns once every Hold has had its Release, after which the step may be gone.
+  void Hold() { holds_.fetch_add(1, std::memory_order_relaxed); }
+  void Release();
+
+  // Helps with the step's work until it ends. Returns the first failure.
+  absl::Status Wait();
+
+  void Schedule(std::function<void()> task) { pool_.Schedule(this, std::move(task)); }
+  bool may_share_nodes() const { return pool_.size() > 1 && !options_.one_node_at_a_time; }
+
+  // Applies the timeout and, on the calling thread, polls if it is time. Any thread may call it.
+  void CheckClock();
+
+  bool is_traced() const { return options_.trace != nullptr; }
+  void Trace(const NodeInfo& node, const Device& device, Clock::time_point start,
+             Clock::time_point end);
+
+ private:
+  ThreadPool& pool_;
+  FunctionRunner& functions_;
+  const Options options_;
+  const std::thread::id caller_ = std::this_thread::get_id();
+  Clock::time_point deadline_ = Clock::time_point::max();
+  Clock::time_point next_poll_;  // Unset until the first look at the clock.
+  Cancellation cancellation_;
+  LocalRendezvous rendezvous_{cancellation_};
+  ResourceManager resources_;
+  std::atomic<int> holds_ = 1;  // The caller's own, given up in Wait.
+  std::atomic<bool> ended_ = false;
+  std::mutex trace_mutex_;
+};
+
+}  // namespace headrace

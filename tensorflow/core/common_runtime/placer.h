@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "tensorflow/core/framework/device.h"
+#include "tensorflow/core/graph/graph.h"
+
+namespace headrace {
+
+// Gives each node of a growing graph a device.
+//
+// Nodes that share a ref or resource edge, or a "loc:@NAME" in their `_class`, form a group. A group
+// goes to the first device that answers to all that its nodes ask for and has kernels for them.
+// A stateful node that has run stays where it is, and takes its group there. Not thread-safe.
+class Placer {
+ public:
+  // `devices` are in order of preference. With soft placement, a request that cannot be met is
+  // dropped.
+  Placer(std::vector<DeviceAttributes> devices, bool allow_soft_placement);
+
+  // Places the whole graph again, if it has changed.
+  void Update(const Graph& graph);
+
+  // The first request in the whole graph that cannot be met, if any.
+  const absl::Status& first_problem() const { return first_problem_; }
+
+  // A position in `devices`, for a node that is about to run.
+  absl::StatusOr<int> Commit(const Graph& graph, NodeId id);
+
+ private:
+  absl::StatusOr<int> PlaceGroup(const Graph& graph, const std::vector<NodeId>& members) const;
+  absl::Status Unplaceable(const Node& node, std::string_view why) const;
+
+  const std::vector<DeviceAttributes> devices_;
+  const bool allow_soft_placement_;
+  int64_t num_edits_seen_ = 0;
+  std::vector<absl::StatusOr<int>> placement_;  // By node.
+  absl::flat_hash_map<NodeId, int> committed_;
+  absl::Status first_problem_;
+};
+
+}  // namespace headrace

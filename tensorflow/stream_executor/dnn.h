@@ -1,0 +1,10 @@
+#pragma once
+
+namespace headrace::se {
+
+class Dnn {
+ public:
+  virtual ~Dnn() = default;
+};
+
+}  // namespace headrace::se

@@ -1,0 +1,11 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow/core/common_runtime:__subpackages__"])
+
+tf_cc_library(
+    name = "host",
+    deps = [
+        "//tensorflow/stream_executor",
+        "//third_party:onednn",
+    ],
+)
