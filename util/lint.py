@@ -18,7 +18,8 @@ from configure import LOCAL, ROOT
 _CC = ("*.c", "*.cc", "*.h", "*.inc")
 _STARLARK = ("BUILD", "*/BUILD", "*.BUILD", "*.bzl", "WORKSPACE")
 _SHELL = ("configure", "tools/*", ".ci/run", "*.sh")
-_PYTHON_TESTS = ("*_test.py", "*conftest.py", "*/kernel_tests/*")
+_PYTHON = ("*.py", "*.pyi")
+_UNTYPED = ("*_test.py", "*conftest.py", "*/kernel_tests/*", "tensorflow/__init__.py")
 
 
 class Linter(NamedTuple):
@@ -34,11 +35,11 @@ _WARNINGS = "-warnings=-native-cc-binary,-native-cc-library,-native-cc-test"
 _MYPY_PYTHON = f"--python-executable={LOCAL}/toolchain/bin/python"
 _LINTERS = [
   Linter("clang-format", (*_CC, "*.proto"), ["--dry-run", "--Werror"], fix=["-i"]),
-  Linter("ruff", ("*.py",), ["check", "--quiet"], fix=["check", "--quiet", "--fix-only"]),
-  Linter("ruff", ("*.py",), ["format", "--quiet", "--check"], fix=["format", "--quiet"]),
+  Linter("ruff", _PYTHON, ["check", "--quiet"], fix=["check", "--quiet", "--fix-only"]),
+  Linter("ruff", _PYTHON, ["format", "--quiet", "--check"], fix=["format", "--quiet"]),
   Linter("buildifier", _STARLARK, ["-mode=check", "-lint=warn", _WARNINGS], fix=["-mode=fix"]),
   Linter("shellcheck", _SHELL, []),
-  Linter("mypy", ("*.py",), [_MYPY_PYTHON], exclude=_PYTHON_TESTS),
+  Linter("mypy", _PYTHON, [_MYPY_PYTHON], exclude=_UNTYPED),
   Linter("clang-tidy", _CC, []),
 ]
 _NEED_A_BUILD = ["mypy", "clang-tidy"]
