@@ -70,7 +70,11 @@ def read_registry(library_path: str) -> dict[str, list[OpSignature]]:
   library.TF_GetAllOpList.restype = ctypes.POINTER(_Buffer)
   library.TF_NewStatus.restype = ctypes.c_void_p
   library.TF_GetOpFamily.restype = ctypes.c_char_p
+  library.TF_Message.restype = ctypes.c_char_p
   status = ctypes.c_void_p(library.TF_NewStatus())
+  library.TF_CheckOpDeclarations(status)
+  if library.TF_GetCode(status):
+    sys.exit(library.TF_Message(status).decode())
   op_list = library.TF_GetAllOpList().contents
   families = collections.defaultdict(list)
   for op in parse_op_list(ctypes.string_at(op_list.data, op_list.length)):

@@ -14,12 +14,15 @@ extern "C" {
 // The family that declares an op, such as "array" or "math".
 const char* TF_GetOpFamily(const char* op_type, TF_Status* status);
 
+// Fails, saying why, if a registered op's declaration is malformed. TF_GetAllOpList is then NULL.
+void TF_CheckOpDeclarations(TF_Status* status);
+
 // Deletes a description without adding its operation.
 void TF_AbandonOperation(TF_OperationDescription* description);
 
 // ---- Changing an operation after it was added ----
 //
-// A session keeps the plans that it made before the change. No other thread may be inspecting the
+// A callable that was made before the change does not see it. No other thread may be inspecting the
 // operation meanwhile.
 
 // Makes `input` read `source`, whose type and shape must fit. This is how a loop is closed.
@@ -35,10 +38,23 @@ void TF_OperationSetDevice(TF_Graph* graph, TF_Operation* oper, const char* devi
 void TF_OperationSetAttrValueProto(TF_Graph* graph, TF_Operation* oper, const char* name,
                                    const void* proto, size_t length, TF_Status* status);
 
+// ---- What a resource handle or a variant is known to hold ----
+
+int TF_GraphGetNumHandleShapes(TF_Graph* graph, TF_Output handle, TF_Status* status);
+
+// Stores the type and at most `capacity` sizes of one of them. Returns its rank, or -1.
+int TF_GraphGetHandleShape(TF_Graph* graph, TF_Output handle, int index, TF_DataType* type,
+                           int64_t* dims, int capacity, TF_Status* status);
+
+// Replaces them all. There is a type for each shape.
+void TF_GraphSetHandleShapes(TF_Graph* graph, TF_Output handle, const int64_t* const* dims,
+                             const int* num_dims, int num_shapes, const TF_DataType* types,
+                             int num_types, TF_Status* status);
+
 // ---- Callables ----
 
 // A run whose inputs, outputs and targets are fixed, so that repeating it looks nothing up.
-// Several threads may run it at once. Delete it before its session.
+// Several threads may run it at once. Once its session is closed or deleted, its runs fail.
 typedef struct TF_Callable TF_Callable;
 
 TF_Callable* TF_NewCallable(TF_Session* session, const TF_Output* inputs, int num_inputs,

@@ -1,3 +1,6 @@
+load("//util:cc.bzl", "tf_cc_library")
+load("//util:op_wrappers.bzl", "python_op_wrappers")
+
 package(default_visibility = ["//tensorflow:__pkg__"])
 
 # A glob stops at a BUILD file, so no folder below this one that has Python sources may have one.
@@ -9,7 +12,6 @@ genrule(
             "**/*_pb2.py",
             "**/*_test.py",
             "ops/gen_*_ops.py",
-            "pywrap_tensorflow.py",
             "util/api_index.py",
         ],
     ),
@@ -18,5 +20,55 @@ genrule(
     tools = [
         "//third_party:python",
         "//util:generate_api_index.py",
+    ],
+)
+
+python_op_wrappers(
+    name = "op_wrappers",
+    library = "//tensorflow:libtensorflow.so",
+    signature_reader = "framework/op_signature.py",
+)
+
+genrule(
+    name = "swig",
+    srcs = [
+        "native/queries.h",
+        "native/step.h",
+        "native/typemaps.i",
+        "pywrap_tensorflow.i",
+        "//tensorflow/c:header_files",
+    ],
+    outs = ["pywrap_tensorflow.cc"],
+    cmd = "$(execpath //third_party:swig) -c++ -python -noproxy -Wall -Werror -I. " +
+          "-o $@ $(execpath pywrap_tensorflow.i)",
+    tools = ["//third_party:swig"],
+)
+
+NATIVE_COPTS = [
+    "-DPy_LIMITED_API=0x030b0000",
+    "-fvisibility=hidden",
+]
+
+tf_cc_library(
+    name = "native",
+    srcs = glob(["native/*.cc"]),
+    hdrs = glob(["native/*.h"]),
+    copts = NATIVE_COPTS,
+    linkstatic = True,
+    deps = [
+        "//tensorflow/c:headers",
+        "//third_party:python_headers",
+    ],
+)
+
+cc_binary(
+    name = "pywrap_tensorflow.abi3.so",
+    srcs = ["pywrap_tensorflow.cc"],
+    copts = NATIVE_COPTS + ["-O1"],
+    linkopts = ["-Wl,-rpath,$$ORIGIN/.."],
+    linkshared = True,
+    deps = [
+        ":native",
+        "//tensorflow:libtensorflow",
     ],
 )

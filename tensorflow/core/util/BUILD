@@ -1,4 +1,4 @@
-load("//util:cc.bzl", "tf_cc_library")
+load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
 
 package(default_visibility = [
     "//tensorflow/c:__subpackages__",
@@ -13,4 +13,9 @@ tf_cc_library(
         "//tensorflow/core/protobuf:protos",
         "//tensorflow/core/public",
     ],
+)
+
+tf_cc_test(
+    name = "util_test",
+    deps = [":util"],
 )

@@ -1,4 +1,4 @@
-load("//util:cc.bzl", "tf_cc_library")
+load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
 
 package(default_visibility = [
     "//tensorflow/c:__subpackages__",
@@ -10,5 +10,13 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/graph",
         "//tensorflow/core/util",
+    ],
+)
+
+tf_cc_test(
+    name = "serialization_test",
+    deps = [
+        ":serialization",
+        "//tensorflow/core/ops",
     ],
 )

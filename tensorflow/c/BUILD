@@ -1,0 +1,49 @@
+load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
+
+package(default_visibility = ["//tensorflow:__subpackages__"])
+
+exports_files(["exports.lds"])
+
+filegroup(
+    name = "header_files",
+    srcs = glob([
+        "c_api*.h",
+        "tf_*.h",
+    ]),
+)
+
+# What a front end compiles against. It links //tensorflow:libtensorflow.so.
+cc_library(
+    name = "headers",
+    hdrs = [":header_files"],
+)
+
+tf_cc_library(
+    name = "c_api",
+    hdrs = ["internal.h"],
+    visibility = ["//tensorflow:__pkg__"],
+    deps = [
+        ":headers",
+        "//tensorflow/core/common_runtime",
+        "//tensorflow/core/graph/serialization",
+        "//tensorflow/core/util",
+    ],
+)
+
+cc_library(
+    name = "c99_test_program",
+    testonly = True,
+    srcs = ["c99_test_program.c"],
+    copts = [
+        "-std=c99",
+        "-pedantic-errors",
+    ],
+    linkstatic = True,
+    visibility = ["//visibility:private"],
+    deps = ["//tensorflow:libtensorflow"],
+)
+
+tf_cc_test(
+    name = "c_api_test",
+    deps = [":c99_test_program"],
+)

@@ -1,0 +1,5 @@
+/* libtensorflow.so shows nothing but the C API. */
+{
+  global: TF_*;
+  local: *;
+};

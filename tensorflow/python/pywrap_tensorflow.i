@@ -1,0 +1,81 @@
+// The C API as a Python module. pywrap_tensorflow.pyi shows the result.
+
+%module pywrap_tensorflow
+
+%{
+#include "tensorflow/c/c_api_extensions.h"
+#include "tensorflow/python/native/arrays.h"
+#include "tensorflow/python/native/conversions.h"
+#include "tensorflow/python/native/queries.h"
+#include "tensorflow/python/native/step.h"
+
+namespace py = headrace::python;
+%}
+
+%init %{
+  try {
+    py::InitializeArrays();
+    if (PyModule_AddObjectRef(m, "Handle", py::HandleType()) != 0) return -1;
+  } catch (const std::exception& error) {
+    py::SetPythonError(error);
+    return -1;
+  }
+%}
+
+%include "tensorflow/python/native/typemaps.i"
+
+// Tuples stand for these.
+%ignore TF_AttrMetadata;
+%ignore TF_Input;
+%ignore TF_Output;
+
+// Python has a simpler way to each of these.
+%ignore TF_CallableRun;
+%ignore TF_DeleteCallable;
+%ignore TF_GraphGetHandleShape;
+%ignore TF_GraphImportGraphDefWithReturnOutputs;
+%ignore TF_NewCallable;
+%ignore TF_OperationGetAttrTensorShapeProto;
+%ignore TF_OperationGetAttrTensorShapeProtoList;
+%ignore TF_SessionRun;
+%ignore TF_SetAttrTensorShapeProto;
+%ignore TF_SetAttrTensorShapeProtoList;
+
+// Puts a function of queries.h in the place of its namesake.
+%define %replace(NAME)
+%ignore TF_##NAME;
+%rename(TF_##NAME) headrace::python::NAME;
+%enddef
+%replace(GraphGetHandleShapes)
+%replace(GraphGetTensorShape)
+%replace(GraphNextOperation)
+%replace(ImportGraphDefResultsMissingUnusedInputMappings)
+%replace(ImportGraphDefResultsReturnOperations)
+%replace(ImportGraphDefResultsReturnOutputs)
+%replace(OperationGetAttrBoolList)
+%replace(OperationGetAttrFloatList)
+%replace(OperationGetAttrIntList)
+%replace(OperationGetAttrShape)
+%replace(OperationGetAttrShapeList)
+%replace(OperationGetAttrString)
+%replace(OperationGetAttrStringList)
+%replace(OperationGetAttrTensor)
+%replace(OperationGetAttrTensorList)
+%replace(OperationGetAttrTypeList)
+%replace(OperationGetControlInputs)
+%replace(OperationGetControlOutputs)
+%replace(OperationOutputConsumers)
+%replace(TryEvaluateConstant)
+
+%without_gil(TF_CloseSession)
+%without_gil(TF_DeleteSession)
+
+%import "tensorflow/c/tf_datatype.h"
+%include "tensorflow/c/tf_graph.h"
+%include "tensorflow/c/tf_attributes.h"
+%include "tensorflow/c/tf_import.h"
+%include "tensorflow/c/tf_session.h"
+%include "tensorflow/c/c_api.h"
+%include "tensorflow/c/c_api_extensions.h"
+%include "tensorflow/python/native/queries.h"
+%include "tensorflow/python/native/step.h"
