@@ -18,6 +18,7 @@ struct TF_Session {
   std::shared_ptr<TF_Graph> graph;
   std::unique_ptr<headrace::Session> session;
   std::atomic<bool> closed = false;
+  std::atomic<bool> close_put_off = false;  // Until the run that it interrupted has ended.
 };
 
 struct TF_Callable {
@@ -114,7 +115,11 @@ TF_Session* TF_NewSession(TF_Graph* graph, const TF_SessionOptions* options, TF_
 void TF_CloseSession(TF_Session* session, TF_Status* status) {
   Guard(status, [&] {
     session->closed = true;
-    if (session != paused_session) session->session->Close();
+    if (session == paused_session) {
+      session->close_put_off = true;
+    } else {
+      session->session->Close();
+    }
     return absl::OkStatus();
   });
 }
@@ -164,7 +169,7 @@ void TF_CallableRun(TF_Callable* callable, const TF_Buffer* run_options,
     RunMetadata metadata;
     const absl::Status outcome = owner.session->Run(*callable->callable, feeds, fetches, options,
                                                     run_metadata ? &metadata : nullptr);
-    if (owner.closed && &owner != paused_session) owner.session->Close();  // If it was put off.
+    if (owner.close_put_off && &owner != paused_session) owner.session->Close();
     TF_RETURN_IF_ERROR(outcome);
     if (run_metadata != nullptr) TF_RETURN_IF_ERROR(WriteBuffer(Serialize(metadata), run_metadata));
     return GiveAway(absl::MakeSpan(fetches), output_values);

@@ -77,7 +77,7 @@ TEST(TensorProto, EveryPlainTypeSurvivesStorage) {
       const Tensor& copy = *read.get_if<Tensor>();
       ASSERT_EQ(copy.dtype(), type);
       ASSERT_EQ(copy.shape(), shape);
-      EXPECT_EQ(std::memcmp(copy.bytes(), tensor.bytes(), tensor.num_bytes()), 0) << type;
+      EXPECT_EQ(std::memcmp(copy.bytes(), tensor.bytes(), tensor.num_bytes()), 0) << DataTypeName(type);
     }
   }
 }

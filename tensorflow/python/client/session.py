@@ -43,7 +43,9 @@ class BaseSession(SessionInterface):
   Several threads may run a session at once, and any of them may close it.
   """
 
-  _session: c_api.Handle | None = None
+  _DEFAULT_CONFIG = b""  # Serialized, so that a session without a config needs no protobuf.
+
+  _session: Any = None  # Until the native session exists.
 
   def __init__(
     self, target: str | bytes = "", graph: ops.Graph | None = None, config: Any = None
@@ -71,7 +73,9 @@ class BaseSession(SessionInterface):
     options = c_api.TF_NewSessionOptions()
     try:
       c_api.TF_SetTarget(options, self._target)
-      if config is not None:
+      if config is None:
+        c_api.TF_SetConfig(options, self._DEFAULT_CONFIG)
+      else:
         c_api.TF_SetConfig(options, _checked(config, "config", "ConfigProto").SerializeToString())
       self._session = c_api.TF_NewSession(graph._c_graph, options)
     finally:
@@ -255,6 +259,9 @@ class Session(BaseSession):
 @tf_export("InteractiveSession")
 class InteractiveSession(BaseSession):
   """A session that is the default from its start until it is closed, for shells and notebooks."""
+
+  # graph_options { place_pruned_graph: true }: a mistyped device spoils only the runs that need it.
+  _DEFAULT_CONFIG = b"\x52\x02\x30\x01"
 
   def __init__(
     self, target: str | bytes = "", graph: ops.Graph | None = None, config: Any = None

@@ -244,6 +244,17 @@ def test_defaults_and_closing():
   assert tf.get_default_session() is None
 
 
+def test_an_interactive_session_places_only_what_it_runs():
+  with tf.Graph().as_default():
+    with tf.device("/gpu:7"):
+      tf.constant(1)
+    c, sess = tf.constant(2), tf.InteractiveSession()
+    assert sess.run(c) == 2
+    sess.close()
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Cannot assign a device"):
+      tf.Session().run(c)
+
+
 def test_the_cache_is_bounded(sess, monkeypatch):
   monkeypatch.setattr(session, "_MAX_STEPS", 3)
   constants = [tf.constant(i) for i in range(5)]
