@@ -144,12 +144,13 @@ def _describe(heading: str, items: list[tuple[str, str]]) -> list[str]:
 
 def _docstring(op: OpSignature, arguments: list[Arg | Attr]) -> str:
   paragraphs = [
-    op.summary or f"Adds a {op.name} operation.",
+    op.summary,
     op.description,
     *_describe("Args:", [(_parameter_name(op, a.name), a.description) for a in arguments]),
     *_describe("Returns:", [(arg.name, arg.description) for arg in op.outputs]),
   ]
-  text = "\n\n".join(filter(None, paragraphs)).replace("\\", "\\\\").replace('"""', r"\"\"\"")
+  text = "\n\n".join(filter(None, paragraphs)) or f"Adds the op {op.name}."
+  text = text.replace("\\", "\\\\").replace('"""', r"\"\"\"")
   return textwrap.indent(f'"""{text}\n"""', "  ")
 
 

@@ -9,6 +9,16 @@
 extern "C" {
 #endif
 
+// ---- Versions ----
+
+// Headrace's own release, such as "0.1.0".
+const char* TF_HeadraceVersion(void);
+
+// The GraphDef version that is written, and the oldest consumer and producer that are dealt with.
+int TF_GraphDefVersion(void);
+int TF_GraphDefVersionMinConsumer(void);
+int TF_GraphDefVersionMinProducer(void);
+
 // ---- Ops ----
 
 // The family that declares an op, such as "array" or "math".

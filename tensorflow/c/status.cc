@@ -31,6 +31,10 @@ absl::Status WriteBuffer(const absl::StatusOr<std::string>& bytes, TF_Buffer* bu
 extern "C" {
 
 const char* TF_Version() { return TF_VERSION_STRING; }
+const char* TF_HeadraceVersion() { return HEADRACE_VERSION; }
+int TF_GraphDefVersion() { return TF_GRAPH_DEF_VERSION; }
+int TF_GraphDefVersionMinConsumer() { return TF_GRAPH_DEF_VERSION_MIN_CONSUMER; }
+int TF_GraphDefVersionMinProducer() { return TF_GRAPH_DEF_VERSION_MIN_PRODUCER; }
 
 TF_Status* TF_NewStatus() { return new (std::nothrow) TF_Status; }
 
