@@ -211,10 +211,11 @@ def test_make_callable(sess):
 
 def test_tracing(sess):
   x = tf.placeholder(tf.float32)
-  y, metadata = tf.identity(x, name="y"), tf.RunMetadata()
+  y, metadata = tf.negative(x, name="y"), tf.RunMetadata()
   sess.run(y, {x: 1.0}, tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), metadata)
   (device,) = metadata.step_stats.dev_stats
-  assert device.device == sess.list_devices()[0].name and device.node_stats
+  assert device.device == sess.list_devices()[0].name
+  assert "y = Neg()" in [stats.timeline_label for stats in device.node_stats]
   sess.run(y, {x: 1.0}, run_metadata=metadata)
   assert metadata == tf.RunMetadata()
 

@@ -95,11 +95,13 @@ OwnedTensor Allocated(TF_Tensor* tensor) {
   return OwnedTensor(tensor);
 }
 
+// The value lives in a bytes object, which is much quicker to get than aligned memory.
 template <typename T>
 BorrowedTensor ScalarTensor(TF_DataType type, T value) {
-  OwnedTensor tensor = Allocated(TF_AllocateTensor(type, nullptr, 0, sizeof value));
-  std::memcpy(TF_TensorData(tensor.get()), &value, sizeof value);
-  return {nullptr, std::move(tensor)};
+  Ref bytes = ToPython(std::string_view(reinterpret_cast<const char*>(&value), sizeof value));
+  char* data = PyBytes_AsString(bytes.get());
+  return {std::move(bytes),
+          Allocated(TF_NewTensor(type, nullptr, 0, data, sizeof value, nullptr, nullptr))};
 }
 
 // Holds no tensor unless the elements are aligned and in row-major order.
