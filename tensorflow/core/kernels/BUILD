@@ -10,6 +10,8 @@ cc_library(
     deps = [
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/control_flow",
+        "//tensorflow/core/kernels/logging",
+        "//tensorflow/core/kernels/tensor_array",
         "//tensorflow/core/ops",
     ],
 )

@@ -14,6 +14,9 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/ops/array",
+        "//tensorflow/core/ops/data_flow",
+        "//tensorflow/core/ops/logging",
         "//tensorflow/core/ops/nn",
+        "//tensorflow/core/ops/string",
     ],
 )

@@ -77,6 +77,8 @@ def get_gradient_function(op: Operation) -> GradientFunction | None:
   """Looks up the gradient of `op`, honouring `Graph.gradient_override_map`."""
   if not op.inputs:
     return None
+  if op._gradient_function is not None:
+    return op._gradient_function
   try:
     op_type = op.get_attr("_gradient_op_type").decode()
   except ValueError:

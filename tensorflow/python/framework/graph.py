@@ -145,6 +145,10 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
       self._check_owns(tensor)
     scopes = self._scopes
     control_inputs = self._control_inputs_for(flat) if scopes.dependencies else ()
+    if self._control_flow_context is None:  # Otherwise, the context makes this check.
+      for source in (*(tensor._op for tensor in flat), *control_inputs):
+        if source._control_flow_context is not None:
+          source._control_flow_context.check_visible(source, None)
     self._add_scope_attributes(signature, settings)
     with self._lock:
       c_op = self._add_node(signature.name, name, inputs, control_inputs, settings)
@@ -288,7 +292,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
 
   def is_fetchable(self, tensor_or_op: Tensor | Operation) -> bool:
     op = tensor_or_op.op if isinstance(tensor_or_op, Tensor) else tensor_or_op
-    return op not in self._unfetchable_ops
+    return op._control_flow_context is None and op not in self._unfetchable_ops
 
   # ---- Serializing ----
 

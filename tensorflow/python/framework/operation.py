@@ -4,6 +4,7 @@ import itertools
 import sys
 import traceback
 import types
+from collections.abc import Container
 from typing import TYPE_CHECKING, Any
 
 from tensorflow.python import pywrap_tensorflow as c_api
@@ -40,6 +41,13 @@ class Operation:
 
   Functions such as `tf.matmul` make operations; so does `Graph.create_op`.
   """
+
+  # The Cond or Loop whose Switch, Merge, Enter, Exit or NextIteration this is.
+  _construct: Any = None
+  # Takes the place of the op's registered gradient.
+  _gradient_function: Any = None
+  # While its gradient function runs: the inputs whose gradients would be thrown away.
+  _unwanted_gradients: Container[int] = ()
 
   def __init__(
     self, graph: "Graph", c_op: Any, name: str, op_type: str, inputs: tuple[Tensor, ...] | None
@@ -144,6 +152,10 @@ class Operation:
   def run(self, feed_dict: Any = None, session: Any = None) -> None:
     """Runs this operation in `session`, or else in the default session."""
     stacks.run_in_session(self, feed_dict, session, "execute operation")
+
+  def _wants_gradient(self, index: int) -> bool:
+    """Tells a gradient function whether to build an input's gradient. If not, None will do."""
+    return index not in self._unwanted_gradients
 
   def _get_control_flow_context(self) -> Any:
     return self._control_flow_context
