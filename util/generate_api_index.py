@@ -1,4 +1,4 @@
-"""Writes the index by which public names and gradients are imported on demand.
+"""Writes the index by which public names, gradients and operators are imported on demand.
 
 Usage: generate_api_index.py OUTPUT SOURCE...
 
@@ -36,13 +36,21 @@ def _marks(statement: ast.stmt) -> Iterator[tuple[ast.expr, str]]:
       yield mark, name
 
 
+def _extends_tensor(call: ast.Call) -> bool:
+  """Returns whether `call` gives Tensor an operator, or lets lists of tensors convert."""
+  if _callee(call) == "register_tensor_conversion_function":
+    return any(getattr(node, "id", None) == "list" for node in ast.walk(call.args[0]))
+  return _callee(call) == "_override_operator"
+
+
 class Index:
-  """What the sources export, and where their gradients are."""
+  """What the sources export, and what they register when they are imported."""
 
   def __init__(self) -> None:
     self.namespaces: dict[str, dict[str, tuple[str, str]]] = {}
     self.gradients: dict[str, str] = {}
     self.gradient_modules: set[str] = set()
+    self.tensor_extensions: set[str] = set()
 
   def add_module(self, module: str, source: str) -> None:
     tree = ast.parse(source, module)
@@ -63,6 +71,8 @@ class Index:
         self.gradient_modules.add(module)
         if node.args and isinstance(node.args[0], ast.Constant):
           self.gradients[str(node.args[0].value)] = module
+      elif _extends_tensor(node):
+        self.tensor_extensions.add(module)
 
   def _export(self, public_name: str, module: str, attribute: str) -> None:
     namespace, _, name = f"tensorflow.{public_name}".rpartition(".")
@@ -78,6 +88,7 @@ class Index:
       f"NAMESPACES: dict[str, dict[str, tuple[str, str]]] = {pprint.pformat(self.namespaces)}\n"
       f"GRADIENTS: dict[str, str] = {pprint.pformat(self.gradients)}\n"
       f"GRADIENT_MODULES: list[str] = {pprint.pformat(sorted(self.gradient_modules))}\n"
+      f"TENSOR_EXTENSIONS: list[str] = {pprint.pformat(sorted(self.tensor_extensions))}\n"
     )
 
 

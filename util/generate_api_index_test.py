@@ -13,6 +13,7 @@ def f(): ...
 g = tf_export("g")(other.g)
 tf_export("C").export_constant(__name__, "C")
 ops.NotDifferentiable("Shape")
+ops.Tensor._override_operator("__neg__", g)
 """,
   )
   assert index.namespaces == {
@@ -21,6 +22,7 @@ ops.NotDifferentiable("Shape")
     "tensorflow.a.b": {"f": ("m", "f")},
   }
   assert index.gradients == {"Shape": "m"}
+  assert index.tensor_extensions == {"m"}
 
 
 @pytest.mark.parametrize(

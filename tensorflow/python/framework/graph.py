@@ -12,11 +12,8 @@ from tensorflow.python.framework import attributes, errors, graph_scopes, op_sig
 from tensorflow.python.framework.graph_collections import GraphCollections
 from tensorflow.python.framework.operation import Operation
 from tensorflow.python.framework.tensor import Tensor
+from tensorflow.python.util import api_index
 from tensorflow.python.util.tf_export import tf_export
-
-# The one upward dependency: these give Tensor its operators, and let lists of tensors convert.
-# Every Tensor comes from a Graph, so loading them with the first Graph is early enough.
-_TENSOR_EXTENSIONS = ("tensorflow.python.ops.array_ops", "tensorflow.python.ops.math_ops")
 
 _TENSOR_NAME_FORM = 'Tensor names must be of the form "<op_name>:<output_index>".'
 _graph_numbers = itertools.count(1)
@@ -36,7 +33,8 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
   def __init__(self) -> None:
     graph_scopes.GraphScopes.__init__(self)
     GraphCollections.__init__(self)
-    for module in _TENSOR_EXTENSIONS:
+    # These give Tensor its operators. Every Tensor comes from a Graph, so this is early enough.
+    for module in api_index.TENSOR_EXTENSIONS:
       importlib.import_module(module)
     self._c_graph = c_api.TF_NewGraph()
     weakref.finalize(self, c_api.TF_DeleteGraph, self._c_graph).atexit = False
