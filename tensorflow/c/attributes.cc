@@ -182,7 +182,8 @@ void TF_OperationGetAttrShapeList(TF_Operation* oper, const char* name, int64_t*
 void TF_OperationGetAttrTensor(TF_Operation* oper, const char* name, TF_Tensor** value,
                                TF_Status* status) {
   *value = nullptr;
-  ReadAttr<Tensor>(oper, name, status, [&](Tensor tensor) { return GiveAway({&tensor, 1}, value); });
+  ReadAttr<Tensor>(oper, name, status,
+                   [&](Tensor tensor) { return GiveAway({&tensor, 1}, value); });
 }
 
 void TF_OperationGetAttrTensorList(TF_Operation* oper, const char* name, TF_Tensor** values,

@@ -318,7 +318,8 @@ TEST_F(CApi, ACallableOutlivesItsSession) {
 }
 
 TEST_F(CApi, ListsDevices) {
-  const Owned<TF_DeviceList> devices(TF_SessionListDevices(Session(), status_), TF_DeleteDeviceList);
+  const Owned<TF_DeviceList> devices(TF_SessionListDevices(Session(), status_),
+                                     TF_DeleteDeviceList);
   EXPECT_STREQ(TF_DeviceListType(devices.get(), 0, status_), "CPU");
   EXPECT_EQ(TF_DeviceListName(devices.get(), TF_DeviceListCount(devices.get()), status_), nullptr);
   EXPECT_TRUE(Status(TF_INVALID_ARGUMENT));

@@ -42,7 +42,8 @@ absl::StatusOr<ImportOptions> ResolveOptions(const TF_ImportGraphDefOptions& giv
   return options;
 }
 
-absl::Status InferImportedShapes(TF_Graph& graph, NodeId id, absl::Span<const PartialShape> stored) {
+absl::Status InferImportedShapes(TF_Graph& graph, NodeId id,
+                                 absl::Span<const PartialShape> stored) {
   TF_RETURN_IF_ERROR(graph.shapes.Infer(id));
   for (int i = 0; i < stored.size(); ++i) {
     const absl::Status status = graph.shapes.MergeShape({id, i}, stored[i]);
@@ -115,7 +116,8 @@ void TF_ImportGraphDefOptionsAddInputMapping(TF_ImportGraphDefOptions* options, 
 
 void TF_ImportGraphDefOptionsRemapControlDependency(TF_ImportGraphDefOptions* options,
                                                     const char* name, TF_Operation* replacement) {
-  TF_ImportGraphDefOptionsAddInputMapping(options, name, kControlIndex, {replacement, kControlIndex});
+  TF_ImportGraphDefOptionsAddInputMapping(options, name, kControlIndex,
+                                          {replacement, kControlIndex});
 }
 
 void TF_ImportGraphDefOptionsAddControlDependency(TF_ImportGraphDefOptions* options,

@@ -20,8 +20,8 @@ int ListLength(TF_Operation* oper, bool of_input, const char* arg_name, TF_Statu
       if (arg.name != arg_name) continue;
       return (of_input ? info->InputRange(arg_name) : info->OutputRange(arg_name)).size();
     }
-    return errors::InvalidArgument("Op ", info->op().name, " has no ", of_input ? "input" : "output",
-                                   " named '", arg_name, "'");
+    return errors::InvalidArgument("Op ", info->op().name, " has no ",
+                                   of_input ? "input" : "output", " named '", arg_name, "'");
   });
 }
 
@@ -120,7 +120,8 @@ int TF_OperationNumControlOutputs(TF_Operation* oper) {
   return TF_OperationGetControlOutputs(oper, nullptr, 0);
 }
 
-int TF_OperationGetControlOutputs(TF_Operation* oper, TF_Operation** control_outputs, int capacity) {
+int TF_OperationGetControlOutputs(TF_Operation* oper, TF_Operation** control_outputs,
+                                  int capacity) {
   const Lock lock(oper->graph->mutex);
   return CopyOut(oper->control_outputs, control_outputs, capacity);
 }
@@ -143,13 +144,14 @@ void TF_UpdateEdge(TF_Graph* graph, TF_Output source, TF_Input input, TF_Status*
     const PartialShape& old_shape = graph->shapes.Get(before).shape;
     const PartialShape& new_shape = graph->shapes.Get(after).shape;
     if (!old_shape.IsCompatibleWith(new_shape)) {
-      return errors::InvalidArgument("Cannot update edge, incompatible shapes: ", new_shape, " and ",
-                                     old_shape, ", for input ", input.index, " of node '",
+      return errors::InvalidArgument("Cannot update edge, incompatible shapes: ", new_shape,
+                                     " and ", old_shape, ", for input ", input.index, " of node '",
                                      input.oper->name, "'");
     }
     TF_RETURN_IF_ERROR(graph->graph.SetInput(id, input.index, after));
-    EraseFirst(graph->operations[before.node].consumers[before.index],
-               [&](TF_Input other) { return other.oper == input.oper && other.index == input.index; });
+    EraseFirst(graph->operations[before.node].consumers[before.index], [&](TF_Input other) {
+      return other.oper == input.oper && other.index == input.index;
+    });
     source.oper->consumers[source.index].push_back(input);
     Refresh(*graph, id);
     return absl::OkStatus();

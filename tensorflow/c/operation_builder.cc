@@ -106,7 +106,8 @@ void TF_AddInput(TF_OperationDescription* description, TF_Output input) {
   TF_AddInputList(description, &input, 1);
 }
 
-void TF_AddInputList(TF_OperationDescription* description, const TF_Output* inputs, int num_inputs) {
+void TF_AddInputList(TF_OperationDescription* description, const TF_Output* inputs,
+                     int num_inputs) {
   const absl::Span<const TF_Output> list = Items(inputs, num_inputs);
   Defer(description, [&] { description->arguments.emplace_back(list.begin(), list.end()); });
 }
@@ -188,7 +189,8 @@ void TF_SetAttrType(TF_OperationDescription* description, const char* name, TF_D
 
 void TF_SetAttrTypeList(TF_OperationDescription* description, const char* name,
                         const TF_DataType* values, int num_values) {
-  SetAttrList(description, name, num_values, [&](int i) { return static_cast<DataType>(values[i]); });
+  SetAttrList(description, name, num_values,
+              [&](int i) { return static_cast<DataType>(values[i]); });
 }
 
 void TF_SetAttrShape(TF_OperationDescription* description, const char* name, const int64_t* dims,

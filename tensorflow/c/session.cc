@@ -105,8 +105,7 @@ TF_Session* TF_NewSession(TF_Graph* graph, const TF_SessionOptions* options, TF_
     config.target = options->target;
     const auto session = std::make_shared<TF_Session>();
     session->graph = graph->self;
-    TF_ASSIGN_OR_RETURN(session->session,
-                        NewLocalSession(config, graph->graph, graph->mutex));
+    TF_ASSIGN_OR_RETURN(session->session, NewLocalSession(config, graph->graph, graph->mutex));
     session->self = session;
     return session.get();
   });

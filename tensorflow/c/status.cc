@@ -23,7 +23,8 @@ absl::Status WriteBuffer(const absl::StatusOr<std::string>& bytes, TF_Buffer* bu
   if (!bytes.ok()) return bytes.status();
   if (buffer->data != nullptr) return errors::InvalidArgument("The output TF_Buffer is not empty");
   const std::unique_ptr<TF_Buffer> filled(TF_NewBufferFromString(bytes->data(), bytes->size()));
-  if (filled == nullptr) return errors::ResourceExhausted("No memory for ", bytes->size(), " bytes");
+  if (filled == nullptr)
+    return errors::ResourceExhausted("No memory for ", bytes->size(), " bytes");
   *buffer = *filled;
   return absl::OkStatus();
 }
@@ -50,7 +51,9 @@ TF_Code TF_GetCode(const TF_Status* status) {
   return static_cast<TF_Code>(status->status.raw_code());
 }
 
-const char* TF_Message(const TF_Status* status) { return absl::StatusMessageAsCStr(status->status); }
+const char* TF_Message(const TF_Status* status) {
+  return absl::StatusMessageAsCStr(status->status);
+}
 
 TF_Buffer* TF_NewBuffer() { return new (std::nothrow) TF_Buffer{}; }
 

@@ -86,7 +86,8 @@ using headrace::FromProto;
 using headrace::ToProto;
 
 template <typename T, typename Proto>
-absl::Status WriteAll(const std::vector<T>& items, google::protobuf::RepeatedPtrField<Proto>* list) {
+absl::Status WriteAll(const std::vector<T>& items,
+                      google::protobuf::RepeatedPtrField<Proto>* list) {
   for (const T& item : items) TF_RETURN_IF_ERROR(ToProto(item, *list->Add()));
   return absl::OkStatus();
 }

@@ -25,10 +25,10 @@ std::string ErrorOf(const std::string& text) {
 
 template <typename T>
 std::vector<T> Stored(const std::string& type, int size, const std::string& values) {
-  const Tensor tensor = FromProto(FromText<tensorflow::TensorProto>(absl::StrCat(
-                                      "dtype: ", type, " tensor_shape { dim { size: ", size, " } } ",
-                                      values)))
-                            .value();
+  const Tensor tensor =
+      FromProto(FromText<tensorflow::TensorProto>(absl::StrCat(
+                    "dtype: ", type, " tensor_shape { dim { size: ", size, " } } ", values)))
+          .value();
   return {tensor.flat<T>().begin(), tensor.flat<T>().end()};
 }
 
@@ -77,7 +77,8 @@ TEST(TensorProto, EveryPlainTypeSurvivesStorage) {
       const Tensor& copy = *read.get_if<Tensor>();
       ASSERT_EQ(copy.dtype(), type);
       ASSERT_EQ(copy.shape(), shape);
-      EXPECT_EQ(std::memcmp(copy.bytes(), tensor.bytes(), tensor.num_bytes()), 0) << DataTypeName(type);
+      EXPECT_EQ(std::memcmp(copy.bytes(), tensor.bytes(), tensor.num_bytes()), 0)
+          << DataTypeName(type);
     }
   }
 }
@@ -92,20 +93,62 @@ TEST(TensorProto, ALargeTensorOfOneValueIsStoredAsThatValue) {
 TEST(GraphProto, SurvivesStorageWithItsFunctions) {
   const auto original = FromText<tensorflow::GraphDef>(R"pb(
     node {
-      name: "n" op: "F" input: [ "a:1", "^b" ] device: "/cpu:1"
-      attr { key: "empty" value { list {} } }
-      attr { key: "f" value { func { name: "F" attr { key: "T" value { type: DT_HALF } } } } }
-      attr { key: "flags" value { list { b: [ true, false ] } } }
-      attr { key: "shapes" value { list { shape { unknown_rank: true } shape { dim { size: -1 } } } } }
+      name: "n"
+      op: "F"
+      input: [ "a:1", "^b" ]
+      device: "/cpu:1"
+      attr {
+        key: "empty"
+        value { list {} }
+      }
+      attr {
+        key: "f"
+        value {
+          func {
+            name: "F"
+            attr {
+              key: "T"
+              value { type: DT_HALF }
+            }
+          }
+        }
+      }
+      attr {
+        key: "flags"
+        value { list { b: [ true, false ] } }
+      }
+      attr {
+        key: "shapes"
+        value {
+          list {
+            shape { unknown_rank: true }
+            shape { dim { size: -1 } }
+          }
+        }
+      }
     }
     library {
       function {
         signature {
-          name: "F" control_output: "done"
-          input_arg { name: "x" type_attr: "T" } output_arg { name: "y" type_attr: "T" }
-          attr { name: "T" type: "type" allowed_values { list { type: DT_HALF } } }
+          name: "F"
+          control_output: "done"
+          input_arg { name: "x" type_attr: "T" }
+          output_arg { name: "y" type_attr: "T" }
+          attr {
+            name: "T"
+            type: "type"
+            allowed_values { list { type: DT_HALF } }
+          }
         }
-        node_def { name: "i" op: "Identity" input: "x" attr { key: "T" value { placeholder: "T" } } }
+        node_def {
+          name: "i"
+          op: "Identity"
+          input: "x"
+          attr {
+            key: "T"
+            value { placeholder: "T" }
+          }
+        }
         ret { key: "y" value: "i:output:0" }
         control_ret { key: "done" value: "i" }
       }
@@ -123,8 +166,9 @@ TEST(GraphProto, SurvivesStorageWithItsFunctions) {
 }
 
 TEST(GraphProto, NamesWhatIsMalformed) {
-  EXPECT_EQ(ErrorOf<tensorflow::NodeDef>("name: 'n' attr { key: 'a' value { list { i: 1 f: 1 } } }"),
-            "A list holds values of different types, in attr 'a' of node 'n'");
+  EXPECT_EQ(
+      ErrorOf<tensorflow::NodeDef>("name: 'n' attr { key: 'a' value { list { i: 1 f: 1 } } }"),
+      "A list holds values of different types, in attr 'a' of node 'n'");
   EXPECT_EQ(ErrorOf<tensorflow::OpDef>("name: 'F' input_arg { name: 'x' type_attr: 'T' }"),
             "Argument 'x' of 'F' needs attr 'T' of type type");
   EXPECT_FALSE(ParseGraphDefProto("not a graph").ok());
@@ -132,9 +176,13 @@ TEST(GraphProto, NamesWhatIsMalformed) {
 
 TEST(ConfigProto, IsHonouredOrRefusedByName) {
   const SessionOptions options = FromProto(FromText<tensorflow::ConfigProto>(R"pb(
-    intra_op_parallelism_threads: 3 inter_op_parallelism_threads: 1 operation_timeout_in_ms: 20
-    device_count { key: "CPU" value: 2 } gpu_options { allow_growth: true }
-  )pb")).value();
+                                   intra_op_parallelism_threads: 3
+                                   inter_op_parallelism_threads: 1
+                                   operation_timeout_in_ms: 20
+                                   device_count { key: "CPU" value: 2 }
+                                   gpu_options { allow_growth: true }
+                                 )pb"))
+                                     .value();
   EXPECT_EQ(options.threads, 3);
   EXPECT_TRUE(options.one_node_at_a_time);
   EXPECT_EQ(options.timeout.count(), 20);

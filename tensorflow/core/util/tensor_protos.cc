@@ -98,7 +98,8 @@ void WriteNumbers(const Tensor& tensor, TensorProto& proto) {
 // Fills the elements from `count` on with the one before them, or with zero if there is none.
 void RepeatLast(int64_t count, Tensor& tensor) {
   if (count == 0) {
-    if (IsPlain(tensor.dtype())) std::fill_n(tensor.mutable_bytes(), tensor.num_bytes(), std::byte{});
+    if (IsPlain(tensor.dtype()))
+      std::fill_n(tensor.mutable_bytes(), tensor.num_bytes(), std::byte{});
     return;
   }
   const int64_t width = tensor.element_size();
@@ -121,7 +122,8 @@ int64_t ReadList(const TensorProto& proto, Tensor& tensor) {
     const int64_t count = proto.resource_handle_val_size();
     for (int64_t i = 0; i < std::min(count, tensor.num_elements()); ++i) {
       const auto& handle = proto.resource_handle_val(i);
-      tensor.mutable_data<ResourceHandle>()[i] = {handle.device(), handle.container(), handle.name()};
+      tensor.mutable_data<ResourceHandle>()[i] = {handle.device(), handle.container(),
+                                                  handle.name()};
     }
     return count;
   }

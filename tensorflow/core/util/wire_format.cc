@@ -14,8 +14,8 @@ constexpr size_t kMaxMessageBytes = std::numeric_limits<int32_t>::max();
 
 absl::Status CheckMessageSize(const google::protobuf::MessageLite& message, size_t size) {
   if (size <= kMaxMessageBytes) return absl::OkStatus();
-  return errors::InvalidArgument(message.GetTypeName(), " cannot be larger than 2GB, but has ", size,
-                                 " bytes");
+  return errors::InvalidArgument(message.GetTypeName(), " cannot be larger than 2GB, but has ",
+                                 size, " bytes");
 }
 
 absl::StatusOr<std::string> SerializeMessage(const google::protobuf::MessageLite& message) {
@@ -62,7 +62,9 @@ absl::StatusOr<std::string> Serialize(const NodeDef& node) {
   return SerializeAs<tensorflow::NodeDef>(node);
 }
 
-absl::StatusOr<std::string> Serialize(const OpDef& op) { return SerializeAs<tensorflow::OpDef>(op); }
+absl::StatusOr<std::string> Serialize(const OpDef& op) {
+  return SerializeAs<tensorflow::OpDef>(op);
+}
 
 absl::StatusOr<std::string> Serialize(const std::vector<const OpDef*>& ops) {
   tensorflow::OpList list;

@@ -59,7 +59,9 @@ def _members(group: Any) -> list[Any]:
   if isinstance(group, sparse_tensor.SparseTensor):
     return [group.indices, group.values, group.dense_shape]
   if isinstance(group, ops.IndexedSlices):
-    return [group.values, group.indices] + ([] if group.dense_shape is None else [group.dense_shape])
+    return [group.values, group.indices] + (
+      [] if group.dense_shape is None else [group.dense_shape]
+    )
   return list(group)
 
 

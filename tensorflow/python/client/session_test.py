@@ -62,7 +62,9 @@ def test_fetches_that_change_in_place_are_looked_at_again(sess):
   assert (sess.run(items), sess.run(record).value) == ([2], 2)
 
 
-@pytest.mark.parametrize("dtype", "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 c8 c16".split())
+@pytest.mark.parametrize(
+  "dtype", ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", "c8", "c16"]
+)
 def test_values_survive_any_type_and_layout(sess, dtype):
   x = tf.placeholder(np.dtype(dtype))
   y = tf.identity(x)

@@ -151,9 +151,9 @@ Ref NewStep(TF_Session* session, PyObject* feeds, PyObject* feed_types, PyObject
   const Ref capsule =
       Own(PyCapsule_New(step.get(), nullptr, [](PyObject* self) { delete StepOf(self); }));
   step.release();
-  static PyMethodDef method = {
-      "step", reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(RunStep)), METH_FASTCALL,
-      nullptr};
+  static PyMethodDef method = {"step",
+                               reinterpret_cast<PyCFunction>(reinterpret_cast<void*>(RunStep)),
+                               METH_FASTCALL, nullptr};
   const Ref self = Tuple(capsule, Share(convert_feed), Share(pack));
   return Own(PyCFunction_NewEx(&method, self.get(), nullptr));
 }

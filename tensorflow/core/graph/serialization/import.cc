@@ -180,11 +180,13 @@ class Importer {
 
   // Every node that is left waits for another, so a walk backwards must come round.
   const Entry& NodeInCycle() const {
-    const Entry* entry = &*absl::c_find_if(entries_, [](const Entry& e) { return e.id == kNoNode; });
+    const Entry* entry =
+        &*absl::c_find_if(entries_, [](const Entry& e) { return e.id == kNoNode; });
     for (std::set<const Entry*> seen; seen.insert(entry).second;) {
-      entry = absl::c_find_if(entry->inputs, [](const Input& input) {
-                return input.source != nullptr && !input.is_back_edge && input.source->id == kNoNode;
-              })->source;
+      entry =
+          absl::c_find_if(entry->inputs, [](const Input& input) {
+            return input.source != nullptr && !input.is_back_edge && input.source->id == kNoNode;
+          })->source;
     }
     return *entry;
   }
@@ -302,9 +304,9 @@ class Importer {
         return errors::InvalidArgument("Requested return tensor '", name.node, ":", name.index,
                                        "' not found in graph def");
       } else if (name.index < 0 || !Has(name)) {
-        return errors::InvalidArgument("Invalid return output ", name.index, " of node '", name.node,
-                                       "', which has ", graph_.node(entry->id).info->num_outputs(),
-                                       " output(s)");
+        return errors::InvalidArgument("Invalid return output ", name.index, " of node '",
+                                       name.node, "', which has ",
+                                       graph_.node(entry->id).info->num_outputs(), " output(s)");
       } else {
         results.outputs.push_back({entry->id, name.index});
       }
