@@ -11,7 +11,9 @@ cc_library(
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/control_flow",
         "//tensorflow/core/kernels/logging",
+        "//tensorflow/core/kernels/state",
         "//tensorflow/core/kernels/tensor_array",
+        "//tensorflow/core/kernels/training",
         "//tensorflow/core/ops",
     ],
 )

@@ -17,6 +17,9 @@ tf_cc_library(
         "//tensorflow/core/ops/data_flow",
         "//tensorflow/core/ops/logging",
         "//tensorflow/core/ops/nn",
+        "//tensorflow/core/ops/resource_variable",
+        "//tensorflow/core/ops/state",
         "//tensorflow/core/ops/string",
+        "//tensorflow/core/ops/training",
     ],
 )
