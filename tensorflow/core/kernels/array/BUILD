@@ -4,5 +4,9 @@ package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
 
 tf_cc_library(
     name = "array",
-    deps = ["//tensorflow/core/framework"],
+    units = 2,
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/ops/array",
+    ],
 )
