@@ -4,14 +4,20 @@ from typing import Any, NoReturn
 
 from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import IndexedSlices, Operation, Tensor
-from tensorflow.python.ops import array_gather_grad  # noqa: F401
 from tensorflow.python.ops import array_ops, gen_array_ops, gen_manip_ops, math_ops
 
-for _op_type in (
-  "BroadcastGradientArgs ConcatOffset Const InvertPermutation OneHot OnesLike Rank Shape ShapeN "
-  "Size StopGradient ZerosLike"
-).split():
-  ops.NotDifferentiable(_op_type)
+ops.NotDifferentiable("BroadcastGradientArgs")
+ops.NotDifferentiable("ConcatOffset")
+ops.NotDifferentiable("Const")
+ops.NotDifferentiable("InvertPermutation")
+ops.NotDifferentiable("OneHot")
+ops.NotDifferentiable("OnesLike")
+ops.NotDifferentiable("Rank")
+ops.NotDifferentiable("Shape")
+ops.NotDifferentiable("ShapeN")
+ops.NotDifferentiable("Size")
+ops.NotDifferentiable("StopGradient")
+ops.NotDifferentiable("ZerosLike")
 
 
 def _only(op: Operation, grad: Any, position: int = 0) -> list[Any]:

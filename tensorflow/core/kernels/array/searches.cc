@@ -16,9 +16,9 @@ absl::Status Where(KernelContext& ctx) {
   int64_t* const found = scratch.mutable_data<int64_t>();
   int64_t count = 0;
   TF_RETURN_IF_ERROR(Dispatch(kNumberTypes + TypeList<bool>(), input.dtype(), [&](auto zero) {
-    const auto values = input.flat<decltype(zero)>();
+    const auto* values = input.data<decltype(zero)>();
     int64_t n = 0;
-    for (int64_t i = 0; i < values.size(); ++i) {
+    for (int64_t i = 0, size = input.num_elements(); i < size; ++i) {
       found[n] = i;  // Without a branch, which a random mask would mispredict.
       n += values[i] != zero;
     }
@@ -61,8 +61,8 @@ class ValueNumbering {
     }
     Dims keys(values.num_elements());
     TF_RETURN_IF_ERROR(Dispatch(kRealTypes + TypeList<bool>(), values.dtype(), [&](auto zero) {
-      const auto flat = values.flat<decltype(zero)>();
-      std::transform(flat.begin(), flat.end(), keys.begin(), [&](auto x) { return KeyOf(x); });
+      const auto* first = values.data<decltype(zero)>();
+      std::transform(first, first + keys.size(), keys.begin(), [&](auto x) { return KeyOf(x); });
       return absl::OkStatus();
     }));
     for (int64_t& key : keys) key = Find(by_key_, key);
