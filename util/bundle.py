@@ -13,12 +13,10 @@ import elf
 
 PLATFORM = "manylinux_2_28_x86_64"
 
-# What every such system has. libgcc_s is not bundled, because glibc unwinds an exiting thread with
-# the system's copy, and a process can have only one unwinder.
-_SYSTEM_LIBRARIES = re.compile(
-  r"(ld-linux-x86-64|lib(c|dl|gcc_s|m|pthread|resolv|rt|util))\.so\.\d"
-)
+# What every such system has.
+_SYSTEM_LIBRARIES = re.compile(r"(ld-linux-x86-64|lib(c|dl|m|pthread|resolv|rt|util))\.so\.\d")
 _NEWEST_SYMBOL_VERSIONS = {"GLIBC": (2, 28), "GCC": (7, 0, 0)}
+_LIBGCC = "libgcc_s.so.1"
 
 
 class BundleError(Exception):
@@ -29,20 +27,22 @@ def _run(*command: str | Path) -> str:
   return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def check_symbol_versions(name: str, headers: str) -> None:
-  """Refuses a library whose `objdump -p` output asks for a newer system than PLATFORM."""
-  references = headers.partition("Version References:")[2]
-  for family, version in re.findall(r"\b(GLIBC|GCC)_([\d.]+)$", references, re.MULTILINE):
-    if tuple(map(int, version.split("."))) > _NEWEST_SYMBOL_VERSIONS[family]:
-      raise BundleError(f"{name} needs {family}_{version}, which {PLATFORM} does not promise")
-
-
-def _needed(library: Path, toolchain: Path) -> list[str]:
-  """Returns the names of the libraries that `library` loads, less the system's."""
-  headers = _run(toolchain / "bin" / "x86_64-conda-linux-gnu-objdump", "-p", library)
-  check_symbol_versions(library.name, headers)
-  names = re.findall(r"^ +NEEDED +(\S+)$", headers, re.MULTILINE)
-  return [name for name in names if not _SYSTEM_LIBRARIES.fullmatch(name)]
+def libraries_to_bundle(name: str, dump: str) -> list[str]:
+  """Returns what a library loads and the system cannot supply, given its `objdump -p -T`."""
+  references = dump.partition("Version References:")[2].partition("DYNAMIC SYMBOL TABLE:")[0]
+  too_new = {
+    family: version
+    for family, version in re.findall(r"\b(GLIBC|GCC)_([\d.]+)$", references, re.MULTILINE)
+    if tuple(map(int, version.split("."))) > _NEWEST_SYMBOL_VERSIONS[family]
+  }
+  # A process can have only one unwinder, and glibc ends threads with the system's. So our libgcc is
+  # only for a library that wants its newer arithmetic and does not unwind, such as Highway.
+  own_libgcc = "_Unwind_" not in dump and too_new.pop("GCC", None)
+  if too_new:
+    family, version = too_new.popitem()
+    raise BundleError(f"{name} needs {family}_{version}, which {PLATFORM} does not promise")
+  needed = re.findall(r"^ +NEEDED +(\S+)$", dump, re.MULTILINE)
+  return [n for n in needed if not _SYSTEM_LIBRARIES.fullmatch(n) and (own_libgcc or n != _LIBGCC)]
 
 
 def _private_name(name: str, library: Path) -> str:
@@ -63,7 +63,8 @@ def bundle(libraries: list[Path], folder: Path, toolchain: Path) -> list[Path]:
   pending = list(libraries)
   while pending:
     library = pending.pop()
-    needed = _needed(library, toolchain)
+    dump = _run(toolchain / "bin" / "x86_64-conda-linux-gnu-objdump", "-p", "-T", library)
+    needed = libraries_to_bundle(library.name, dump)
     for name in needed:
       if name not in location:
         original = toolchain / "lib" / name
@@ -79,7 +80,9 @@ def bundle(libraries: list[Path], folder: Path, toolchain: Path) -> list[Path]:
 def _rewrite(library: Path, needed: dict[str, Path], toolchain: Path) -> None:
   # Strip comes first: it can corrupt a file whose segments patchelf has moved.
   _run(toolchain / "bin" / "x86_64-conda-linux-gnu-strip", "--strip-unneeded", library)
-  library.write_bytes(elf.weaken_unique_symbols(library.read_bytes()))
+  # conda writes its prefix into the file names of assertions. A string must keep its length.
+  image = library.read_bytes().replace(bytes(toolchain), b"/" * len(bytes(toolchain)))
+  library.write_bytes(elf.weaken_unique_symbols(image))
 
   patchelf = toolchain / "bin" / "patchelf"
   renames = [word for name, new in needed.items() for word in ("--replace-needed", name, new.name)]

@@ -91,12 +91,28 @@ def test_a_missing_dependency_is_named(tmp_path):
     bundle.bundle([module], tmp_path / "libs", TOOLCHAIN)
 
 
+def dump(version, symbol):
+  return f"""
+  NEEDED  libc.so.6
+  NEEDED  libgcc_s.so.1
+Version References:
+  0x0 0x00 02 GLIBC_2.3.4
+  0x0 0x00 03 {version}
+DYNAMIC SYMBOL TABLE:
+0000 DF *UND* 0000 {symbol}
+"""
+
+
 @pytest.mark.parametrize("version", ["GLIBC_2.29", "GCC_12.0.0"])
 def test_too_new_a_system_is_refused(version):
-  headers = "Version References:\n  0x0 0x00 02 GLIBC_2.3.4\n  0x0 0x00 03 GLIBC_2.28\n"
-  bundle.check_symbol_versions("libx.so", headers)
   with pytest.raises(bundle.BundleError, match=f"libx.so needs {version}"):
-    bundle.check_symbol_versions("libx.so", f"{headers}  0x0 0x00 04 {version}\n")
+    bundle.libraries_to_bundle("libx.so", dump(version, "_Unwind_Resume"))
+
+
+def test_libgcc_is_bundled_only_for_new_arithmetic():
+  assert bundle.libraries_to_bundle("x", dump("GLIBC_2.28", "_Unwind_Resume")) == []
+  assert bundle.libraries_to_bundle("x", dump("GCC_3.4", "__popcountdi2")) == []
+  assert bundle.libraries_to_bundle("x", dump("GCC_12.0.0", "__extendhfdf2")) == ["libgcc_s.so.1"]
 
 
 def test_only_elf_is_rewritten():

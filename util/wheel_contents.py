@@ -16,7 +16,7 @@ _TEST_FILES = ("*_test.py", "*/conftest.py", "*/kernel_tests/*", "*/testdata/*")
 _PUBLIC_HEADERS = ("tensorflow/c/c_api.h", "tensorflow/c/c_api_extensions.h", "tensorflow/c/tf_*.h")
 
 # conda's packages of these have no copy of their licence.
-_LICENSES_IN_CHECKOUT = {"libstdcxx": ROOT / "third_party" / "gcc"}
+_LICENSES_IN_CHECKOUT = dict.fromkeys(["libgcc", "libstdcxx"], ROOT / "third_party" / "gcc")
 # Compiled into libtensorflow.so, so no bundled library stands for them.
 _HEADER_ONLY_PACKAGES = {"eigen"}
 

@@ -24,6 +24,8 @@ int main(void) {
 
 def test_flags_build_a_c_program(tmp_path):
   flags = [*tf.sysconfig.get_compile_flags(), *tf.sysconfig.get_link_flags()]
+  # A cross linker looks for a checkout's libraries under its sysroot, whatever their RPATH says.
+  flags.append(f"-Wl,-rpath-link,{sys.prefix}/lib")
   command = [COMPILER, "-xc", "-", "-std=c99", "-Wall", "-Werror", "-o", tmp_path / "main", *flags]
   subprocess.run(command, input=PROGRAM, text=True, check=True)
   assert subprocess.check_output(tmp_path / "main", text=True) == f"{tf.__version__} Placeholder"
