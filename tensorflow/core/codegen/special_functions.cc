@@ -70,6 +70,7 @@ T GammaExpansion(T a, double x) {
 double GammaWeight(double a, double x) { return std::exp(a * std::log(x) - x - LogGamma(a)); }
 
 double IncompleteGamma(double a, double x, bool lower) {
+  if (x == 0 && a >= 0) return lower ? 0 : 1;
   if (!(a > 0 && x >= 0)) return kNaN;
   if (std::isinf(x)) return lower ? 1 : 0;
   const double part = GammaWeight(a, x) * GammaExpansion(a, x);
@@ -84,7 +85,7 @@ double LogGamma(double x) {
 }
 
 double Digamma(double x) {
-  if (IsPole(x)) return kNaN;
+  if (IsPole(x)) return kInfinity;
   if (x < 0) return Digamma(1 - x) - M_PI / std::tan(M_PI * (x - std::round(x)));
   double sum = 0;
   while (x < 10) sum -= 1 / x++;

@@ -15,6 +15,7 @@ cc_library(
         "//tensorflow/core/kernels/state",
         "//tensorflow/core/kernels/tensor_array",
         "//tensorflow/core/kernels/training",
+        "//tensorflow/core/kernels/math",
         "//tensorflow/core/ops",
     ],
 )

@@ -16,6 +16,7 @@ tf_cc_library(
         "//tensorflow/core/ops/array",
         "//tensorflow/core/ops/data_flow",
         "//tensorflow/core/ops/logging",
+        "//tensorflow/core/ops/math",
         "//tensorflow/core/ops/nn",
         "//tensorflow/core/ops/resource_variable",
         "//tensorflow/core/ops/state",

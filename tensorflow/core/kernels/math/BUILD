@@ -20,3 +20,17 @@ tf_cc_library(
         "//tensorflow/core/framework",
     ],
 )
+
+tf_cc_library(
+    name = "math",
+    srcs = glob(
+        ["*.cc"],
+        exclude = DRIVERS,
+    ),
+    hdrs = [],
+    copts = [
+        "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
+        "-fwrapv",  # Integer tensors wrap around.
+    ],
+    deps = [":drivers"],
+)

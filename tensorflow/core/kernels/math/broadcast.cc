@@ -244,4 +244,10 @@ absl::StatusOr<Tensor> Converted(const KernelContext& ctx, const Tensor& x, Data
   return out;
 }
 
+absl::Status SetConvertedOutput(KernelContext& ctx, const Tensor& result) {
+  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, result, ctx.output_type(0)));
+  ctx.SetOutput(0, std::move(output));
+  return absl::OkStatus();
+}
+
 }  // namespace headrace
