@@ -1,4 +1,5 @@
-// The one-dimensional loops that drivers call. Depends on little, since Highway reads it per target.
+// The one-dimensional loops that drivers call. Depends on little, since Highway reads it per
+// target.
 #pragma once
 
 #include <array>

@@ -9,15 +9,15 @@ namespace headrace {
 namespace scalar {
 namespace {
 
-#define PRIMITIVE(name, arity, types, cost, scalar, vector)                           \
-  struct name {                                                                       \
-    static constexpr int kArity = arity;                                              \
-    static constexpr bool kHasVector = std::string_view(#vector) != "nullptr";        \
-    template <typename T>                                                             \
-    static auto Apply(const T& x, [[maybe_unused]] const T& y,                        \
-                      [[maybe_unused]] const char*& fault) {                          \
-      return scalar;                                                                  \
-    }                                                                                 \
+#define PRIMITIVE(name, arity, types, cost, scalar, vector)                    \
+  struct name {                                                                \
+    static constexpr int kArity = arity;                                       \
+    static constexpr bool kHasVector = std::string_view(#vector) != "nullptr"; \
+    template <typename T>                                                      \
+    static auto Apply(const T& x, [[maybe_unused]] const T& y,                 \
+                      [[maybe_unused]] const char*& fault) {                   \
+      return scalar;                                                           \
+    }                                                                          \
   };
 #include "tensorflow/core/codegen/primitives.def"
 #undef PRIMITIVE
@@ -106,8 +106,8 @@ absl::StatusOr<Pointwise> Pointwise::Find(std::string_view name, DataType operan
     function.arity_ = primitive.arity;
     function.operand_size_ = SizeOf(operands);
     function.result_size_ = SizeOf(result);
-    function.bytes_per_item_ = (has_vector ? 1 : 2) * SizeOf(instance->operands) *
-                               (primitive.arity + primitive.cost);
+    function.bytes_per_item_ =
+        (has_vector ? 1 : 2) * SizeOf(instance->operands) * (primitive.arity + primitive.cost);
     if (instance->operands != operands) {
       function.widen_ = FindConverter(operands, instance->operands);
     }

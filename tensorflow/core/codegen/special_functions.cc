@@ -53,9 +53,8 @@ bool PrefersLower(double a, double x) { return x < a + 1; }
 template <typename T>
 T GammaExpansion(T a, double x) {
   if (!PrefersLower(std::real(a), x)) {
-    return ContinuedFraction(x + 1 - a, [&](double n) {
-      return std::pair<T, T>(n * (a - n), x + 1 + 2 * n - a);
-    });
+    return ContinuedFraction(
+        x + 1 - a, [&](double n) { return std::pair<T, T>(n * (a - n), x + 1 + 2 * n - a); });
   }
   T term = 1.0 / a;
   T sum = term;
@@ -157,8 +156,8 @@ double IncompleteBeta(double a, double b, double x) {
 double ScaledBesselI(int order, double x) {
   const double size = std::abs(x);
   const bool small = size < 20;  // The power series; beyond it, the asymptotic one.
-  double term = small ? std::exp(-size) * (order == 0 ? 1 : size / 2)
-                      : 1 / std::sqrt(2 * M_PI * size);
+  double term =
+      small ? std::exp(-size) * (order == 0 ? 1 : size / 2) : 1 / std::sqrt(2 * M_PI * size);
   double sum = term;
   for (int k = 1; !IsNegligible(term, sum); ++k) {
     term *= small ? size * size / (4 * k * (k + order))

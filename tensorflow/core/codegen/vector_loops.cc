@@ -63,9 +63,9 @@ HWY_INLINE V Cosine(V x) {
 }  // namespace vec
 
 namespace table {
-#define PRIMITIVE(name, arity, types, cost, scalar, vector)                                      \
-  struct name {                                                                                  \
-    static constexpr int kArity = arity;                                                         \
+#define PRIMITIVE(name, arity, types, cost, scalar, vector)                                     \
+  struct name {                                                                                 \
+    static constexpr int kArity = arity;                                                        \
     static HWY_INLINE auto Apply([[maybe_unused]] V x, [[maybe_unused]] V y) { return vector; } \
   };
 #include "tensorflow/core/codegen/primitives.def"
@@ -101,8 +101,8 @@ template <typename P, Form kForm, bool kWhole>
 HWY_INLINE void MapLanes(const void* x, const void* y, V single, void* out, int64_t at,
                          int64_t count) {
   const V a = kForm == kScalarX ? single : LoadLanes<kWhole>(Floats(), x, at, count);
-  const V b = kForm == kScalarY || P::kArity == 1 ? single
-                                                  : LoadLanes<kWhole>(Floats(), y, at, count);
+  const V b =
+      kForm == kScalarY || P::kArity == 1 ? single : LoadLanes<kWhole>(Floats(), y, at, count);
   StoreLanes<kWhole>(AsElements(P::Apply(a, b)), out, at, count);
 }
 
@@ -192,7 +192,8 @@ HWY_INLINE void Accumulate(const T* x, bool four, int64_t stride, T* totals, int
   const hn::ScalableTag<T> d;
   const auto next =
       four ? CombineFour<kKind, kWhole>(d, x, stride, count) : LoadLanes<kWhole>(d, x, 0, count);
-  StoreLanes<kWhole>(Combine<kKind>(LoadLanes<kWhole>(d, totals, 0, count), next), totals, 0, count);
+  StoreLanes<kWhole>(Combine<kKind>(LoadLanes<kWhole>(d, totals, 0, count), next), totals, 0,
+                     count);
 }
 
 template <Reduction kKind, typename T>

@@ -96,5 +96,3 @@ def as_matrix(x: Tensor, axes: TensorLike, axes_first: bool = False) -> tuple[Te
   sides = [gen_math_ops.prod(part, 0) for part in part_sizes]
   matrix = reshaped(gen_array_ops.transpose(x, permutation), sides)
   return matrix, permutation, part_sizes[::step][0]
-
-

@@ -67,4 +67,6 @@ def norm(
     result = math_ops.cast(result, x.dtype)
     if keepdims:
       return result
-    return gen_array_ops.reshape(result, []) if axes is None else gen_array_ops.squeeze(result, axes)
+    return (
+      gen_array_ops.reshape(result, []) if axes is None else gen_array_ops.squeeze(result, axes)
+    )

@@ -41,7 +41,9 @@ def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
 @tf_export("math.divide", "divide")
 def divide(x: TensorLike, y: TensorLike, name: str | None = None) -> Any:
   """Returns `x / y`. Without a name this is Python's operator, so plain numbers stay plain."""
-  if name is None and not (isinstance(x, list | tuple) and isinstance(y, list | tuple | int | float)):
+  if name is None and not (
+    isinstance(x, list | tuple) and isinstance(y, list | tuple | int | float)
+  ):
     return x / y
   return truediv(x, y, name)
 

@@ -11,7 +11,9 @@ from tensorflow.python.util.tf_export import tf_export
 add = tf_export("math.add", "add")(gen_math_ops.add)
 maximum = tf_export("math.maximum", "maximum")(gen_math_ops.maximum)
 minimum = tf_export("math.minimum", "minimum")(gen_math_ops.minimum)
-squared_difference = tf_export("math.squared_difference", "squared_difference")(gen_math_ops.squared_difference)
+squared_difference = tf_export("math.squared_difference", "squared_difference")(
+  gen_math_ops.squared_difference
+)
 reciprocal = tf_export("math.reciprocal", "reciprocal")(gen_math_ops.reciprocal)
 floor = tf_export("math.floor", "floor")(gen_math_ops.floor)
 ceil = tf_export("math.ceil", "ceil")(gen_math_ops.ceil)

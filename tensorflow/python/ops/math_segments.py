@@ -10,10 +10,18 @@ segment_prod = tf_export("math.segment_prod", "segment_prod")(gen_math_ops.segme
 segment_mean = tf_export("math.segment_mean", "segment_mean")(gen_math_ops.segment_mean)
 segment_max = tf_export("math.segment_max", "segment_max")(gen_math_ops.segment_max)
 segment_min = tf_export("math.segment_min", "segment_min")(gen_math_ops.segment_min)
-unsorted_segment_sum = tf_export("math.unsorted_segment_sum", "unsorted_segment_sum")(gen_math_ops.unsorted_segment_sum)
-unsorted_segment_prod = tf_export("math.unsorted_segment_prod", "unsorted_segment_prod")(gen_math_ops.unsorted_segment_prod)
-unsorted_segment_max = tf_export("math.unsorted_segment_max", "unsorted_segment_max")(gen_math_ops.unsorted_segment_max)
-unsorted_segment_min = tf_export("math.unsorted_segment_min", "unsorted_segment_min")(gen_math_ops.unsorted_segment_min)
+unsorted_segment_sum = tf_export("math.unsorted_segment_sum", "unsorted_segment_sum")(
+  gen_math_ops.unsorted_segment_sum
+)
+unsorted_segment_prod = tf_export("math.unsorted_segment_prod", "unsorted_segment_prod")(
+  gen_math_ops.unsorted_segment_prod
+)
+unsorted_segment_max = tf_export("math.unsorted_segment_max", "unsorted_segment_max")(
+  gen_math_ops.unsorted_segment_max
+)
+unsorted_segment_min = tf_export("math.unsorted_segment_min", "unsorted_segment_min")(
+  gen_math_ops.unsorted_segment_min
+)
 
 
 def _sums_and_counts(

@@ -76,7 +76,9 @@ def _contract(a: _Term, b: _Term, needed: str) -> _Term:
   if inner and (rows or columns):
     product = math_ops.matmul(left, right, flip_left, flip_right)
   else:  # A batch of outer or inner products, whose tiny matrices would be slow to multiply.
-    product = math_ops.reduce_sum(left * _swapped(right), -1, keepdims=True) if inner else left * right
+    product = (
+      math_ops.reduce_sum(left * _swapped(right), -1, keepdims=True) if inner else left * right
+    )
   shape = math_axes.sizes(product)[: len(batch)]
   shape += [a_sizes[label] for label in rows] + [b_sizes[label] for label in columns]
   return _Term(math_axes.reshaped(product, shape), batch + rows + columns)

@@ -44,7 +44,8 @@ class MeanKernel final : public Kernel {
  public:
   absl::Status Init(const NodeInfo& node, Device&) override {
     sum_type_ = AccumulatorType(node.output_types()[0]);
-    if (sum_type_ == DataType::kInt32) sum_type_ = DataType::kInt64;  // The mean fits; a sum may not.
+    if (sum_type_ == DataType::kInt32)
+      sum_type_ = DataType::kInt64;  // The mean fits; a sum may not.
     TF_ASSIGN_OR_RETURN(divide_, Pointwise::Find("Div", sum_type_));
     TF_ASSIGN_OR_RETURN(from_count_, Pointwise::Cast(DataType::kInt64, sum_type_));
     return absl::OkStatus();
@@ -188,11 +189,13 @@ absl::Status Scan(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const Tensor x, Widened(ctx, ctx.input(0)));
   TF_ASSIGN_OR_RETURN(const int axis, CanonicalAxis(ctx.input(1).IntAt(0), x.rank()));
   TF_ASSIGN_OR_RETURN(Tensor out, ctx.AllocateTemp(x.dtype(), x.shape()));
-  TF_RETURN_IF_ERROR(Dispatch(kRealAccumulators + TypeList<complex128>(), x.dtype(), [&](auto zero) {
-    using T = decltype(zero);
-    RunningTotals<kMultiply>(ctx, AroundAxis(x.shape(), axis), x.data<T>(), out.mutable_data<T>());
-    return absl::OkStatus();
-  }));
+  TF_RETURN_IF_ERROR(
+      Dispatch(kRealAccumulators + TypeList<complex128>(), x.dtype(), [&](auto zero) {
+        using T = decltype(zero);
+        RunningTotals<kMultiply>(ctx, AroundAxis(x.shape(), axis), x.data<T>(),
+                                 out.mutable_data<T>());
+        return absl::OkStatus();
+      }));
   return SetConvertedOutput(ctx, out);
 }
 REGISTER_KERNEL("Cumsum", kCpu, Scan<false>);

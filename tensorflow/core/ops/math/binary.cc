@@ -87,8 +87,11 @@ REGISTER_OP("Igamma").With(Special).Doc("The regularised lower incomplete gamma 
 REGISTER_OP("Igammac").With(Special).Doc("The regularised upper incomplete gamma function, 1 - P.");
 REGISTER_OP("IgammaGradA").With(Special).Doc("The derivative of Igamma by `a`.");
 REGISTER_OP("Polygamma").With(Special).Doc("The derivative of order `a` of Digamma.");
-REGISTER_OP("Zeta").Input("x: T").Input("q: T").With(SpecialResult).Doc(
-    "Hurwitz's zeta function: the sum of `(q + k) ** -x` for k = 0, 1, 2, ...");
+REGISTER_OP("Zeta")
+    .Input("x: T")
+    .Input("q: T")
+    .With(SpecialResult)
+    .Doc("Hurwitz's zeta function: the sum of `(q + k) ** -x` for k = 0, 1, 2, ...");
 
 void Comparison(OpBuilder& op) {
   op.Input("x: T").Input("y: T").Output("z: bool").SetShapeFn(BroadcastShape);

@@ -48,8 +48,11 @@ absl::Status SelectShape(ShapeContext& c) {
 void Choice(OpBuilder& op) {
   op.Input("condition: bool").Input("t: T").Input("e: T").Output("output: T").Attr("T: type");
 }
-REGISTER_OP("Select").With(Choice).SetShapeFn(SelectShape).Doc(
-    R"(Takes from `t` where the condition holds, and from `e` elsewhere.
+REGISTER_OP("Select")
+    .With(Choice)
+    .SetShapeFn(SelectShape)
+    .Doc(
+        R"(Takes from `t` where the condition holds, and from `e` elsewhere.
 condition: A scalar, a vector that chooses whole rows, or a tensor of the others' shape.)");
 REGISTER_OP("SelectV2")
     .With(Choice)

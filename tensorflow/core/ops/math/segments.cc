@@ -24,8 +24,8 @@ absl::Status SortedSegmentShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const PartialShape data, c.InputWithRankAtLeast("data", 1));
   TF_ASSIGN_OR_RETURN(const PartialShape ids, c.InputWithRank("segment_ids", 1));
   if (!MergeDims(data.dim(0), ids.dim(0)).ok()) {
-    return errors::InvalidArgument("segment_ids should be the same size as dimension 0 of input: ",
-                                   ids, " vs. ", data);
+    return errors::InvalidArgument(
+        "segment_ids should be the same size as dimension 0 of input: ", ids, " vs. ", data);
   }
   return SetSegments(c, 2, data.DropFront(1));
 }
