@@ -12,6 +12,8 @@ cc_library(
         "//tensorflow/core/kernels/control_flow",
         "//tensorflow/core/kernels/data_flow",
         "//tensorflow/core/kernels/logging",
+        "//tensorflow/core/kernels/nn",
+        "//tensorflow/core/kernels/random",
         "//tensorflow/core/kernels/state",
         "//tensorflow/core/kernels/tensor_array",
         "//tensorflow/core/kernels/training",

@@ -18,6 +18,7 @@ tf_cc_library(
         "//tensorflow/core/ops/logging",
         "//tensorflow/core/ops/math",
         "//tensorflow/core/ops/nn",
+        "//tensorflow/core/ops/random",
         "//tensorflow/core/ops/resource_variable",
         "//tensorflow/core/ops/state",
         "//tensorflow/core/ops/string",

@@ -15,7 +15,7 @@ absl::Status PoolShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
   TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRank(0, window.tensor_rank()));
   TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
-  c.SetOutput(0, output);
+  for (int i = 0; i < c.num_outputs(); ++i) c.SetOutput(i, output);
   return absl::OkStatus();
 }
 
@@ -84,6 +84,16 @@ REGISTER_OP("MaxPool3D")
     .Attr("T: {half, bfloat16, float}")
     .SetShapeFn(PoolShape)
     .Doc("Like MaxPool, for volumes.");
+REGISTER_OP("MaxPoolWithArgmax")
+    .Input("input: T")
+    .Output("output: T")
+    .Output("argmax: Targmax")
+    .With(Pool2DWindow)
+    .Attr("Targmax: {int32, int64} = int64")
+    .Attr("include_batch_in_index: bool = false")
+    .Attr("T: realnumbertype")
+    .SetShapeFn(PoolShape)
+    .Doc("MaxPool in NHWC, and each maximum's position in the flattened image or batch.");
 
 void MaxPoolGrad(OpBuilder& op) {
   op.Input("grad: T").Output("output: T");

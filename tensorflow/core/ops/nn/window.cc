@@ -78,7 +78,8 @@ bool IsChannelsFirst(const NodeInfo& node) {
 }
 
 absl::StatusOr<Window> Window::FromNode(const NodeInfo& node) {
-  const auto& format = node.attr<std::string>("data_format");
+  const auto* given = node.FindAttr<std::string>("data_format");
+  const std::string format = given == nullptr ? "NHWC" : *given;
   if (format == "NCHW_VECT_C") {
     return errors::InvalidArgument("The data_format ", format, " is not supported");
   }

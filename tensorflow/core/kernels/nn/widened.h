@@ -1,0 +1,38 @@
+// Lets a kernel that is written for float and double take the 16-bit types too.
+#pragma once
+
+#include "tensorflow/core/framework/kernel.h"
+#include "tensorflow/core/kernels/math/broadcast.h"
+
+namespace headrace {
+
+inline DataType ComputeType(DataType type) {
+  return type == DataType::kDouble ? type : DataType::kFloat;
+}
+
+// An input, as float unless it is double.
+inline absl::StatusOr<Tensor> WideInput(const KernelContext& ctx, int index) {
+  return Converted(ctx, ctx.input(index), ComputeType(ctx.input(index).dtype()));
+}
+
+// Memory in which to compute an output for SetNarrowed, perhaps that of one of the `reusable`
+// inputs. Ask before WideInput, whose result holds on to the input.
+inline absl::StatusOr<Tensor> WideOutput(KernelContext& ctx, int index,
+                                         std::initializer_list<int> reusable = {}) {
+  const DataType type = ComputeType(ctx.output_type(index));
+  if (type == ctx.output_type(index)) {
+    TF_ASSIGN_OR_RETURN(const Tensor* output, ctx.ReuseInputOrAllocateOutput(reusable, index));
+    return *output;
+  }
+  TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(index));
+  return ctx.AllocateTemp(type, *shape);
+}
+
+// Sets an output to `value`, converted to the output's type.
+inline absl::Status SetNarrowed(KernelContext& ctx, int index, const Tensor& value) {
+  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, value, ctx.output_type(index)));
+  ctx.SetOutput(index, std::move(output));
+  return absl::OkStatus();
+}
+
+}  // namespace headrace

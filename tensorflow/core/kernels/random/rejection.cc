@@ -1,0 +1,132 @@
+// Distributions that take a parameter, drawn by rejection.
+
+#include <limits>
+
+#include "tensorflow/core/codegen/special_functions.h"
+#include "tensorflow/core/kernels/math/broadcast.h"
+#include "tensorflow/core/kernels/random/random_source.h"
+
+namespace headrace {
+namespace {
+
+// The numbers for one sample. A block makes two of one kind, which are used last first.
+class Draws {
+ public:
+  explicit Draws(const Philox& start) : next_(start) {}
+
+  double Uniform() {
+    return Take(spare_uniform_, [](const uint32_t* block) {
+      return std::array{UnitDouble(block[0], block[1]), UnitDouble(block[2], block[3])};
+    });
+  }
+  double Normal() { return Take(spare_normal_, NormalPair); }
+
+ private:
+  double Take(std::optional<double>& spare, std::array<double, 2> (*make_pair)(const uint32_t*)) {
+    if (spare) return *std::exchange(spare, std::nullopt);
+    const std::array<double, 2> pair = make_pair(next_.Generate().data());
+    ++next_.position;
+    spare = pair[0];
+    return pair[1];
+  }
+
+  Philox next_;
+  std::optional<double> spare_uniform_;
+  std::optional<double> spare_normal_;
+};
+
+// Marsaglia and Tsang, "A simple method for generating gamma variables".
+double DrawGamma(double alpha, Draws& draws) {
+  if (!(alpha > 0)) return std::numeric_limits<double>::quiet_NaN();
+  if (std::isinf(alpha)) return alpha;
+  if (alpha == 1) return -std::log1p(-draws.Uniform());
+  const double d = (alpha < 1 ? alpha + 1 : alpha) - 1.0 / 3;
+  const double c = 1 / (3 * std::sqrt(d));
+  while (true) {
+    const double x = draws.Normal();
+    const double root = 1 + c * x;
+    if (root <= 0) continue;
+    const double v = root * root * root;
+    const double u = draws.Uniform();
+    if (u < 1 - 0.0331 * (x * x) * (x * x) || std::log(u) < x * x / 2 + d * (1 - v + std::log(v))) {
+      return d * v * (alpha < 1 ? std::pow(draws.Uniform(), 1 / alpha) : 1);
+    }
+  }
+}
+
+double DrawPoisson(double rate, Draws& draws) {
+  if (rate < 10) {  // Counts arrivals.
+    const double floor = std::exp(-rate);
+    int count = 0;
+    for (double product = draws.Uniform(); product > floor; product *= draws.Uniform()) ++count;
+    return count;
+  }
+  if (!std::isfinite(rate)) return rate;
+  // Hoermann, "The transformed rejection method for generating Poisson random variables" (PTRS).
+  const double b = 0.931 + 2.53 * std::sqrt(rate);
+  const double a = -0.059 + 0.02483 * b;
+  while (true) {
+    const double u = draws.Uniform() - 0.5;
+    const double v = draws.Uniform();
+    const double margin = 0.5 - std::abs(u);
+    const double k = std::floor((2 * a / margin + b) * u + rate + 0.43);
+    if (margin >= 0.07 && v <= 0.9277 - 3.6224 / (b - 2)) return k;
+    if (k < 0 || (margin < 0.013 && v > margin)) continue;
+    const double height = v * (1.1239 + 1.1328 / (b - 3.4)) / (a / (margin * margin) + b);
+    if (std::log(height) <= k * std::log(rate) - rate - special::LogGamma(k + 1)) return k;
+  }
+}
+
+absl::Status SetConverted(KernelContext& ctx, const Tensor& doubles) {
+  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, doubles, ctx.output_type(0)));
+  ctx.SetOutput(0, std::move(output));
+  return absl::OkStatus();
+}
+
+template <double (*kDraw)(double, Draws&)>
+absl::Status DrawPerParameter(KernelContext& ctx, RandomSource& source) {
+  TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
+  TF_ASSIGN_OR_RETURN(const Tensor parameters, Converted(ctx, ctx.input(1), DataType::kDouble));
+  TF_ASSIGN_OR_RETURN(Tensor samples, ctx.AllocateTemp(DataType::kDouble, *shape));
+  const int64_t n = samples.num_elements();
+  const int64_t count = parameters.num_elements();
+  const Philox start = source.Reserve(ctx, n * kBlocksPerOutput);
+  ctx.ParallelFor(n, 2048, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      // The stream goes through all samples of one parameter before the next.
+      Draws draws(start.Skip((i % count * (n / count) + i / count) * kBlocksPerOutput));
+      samples.mutable_data<double>()[i] = kDraw(parameters.data<double>()[i % count], draws);
+    }
+  });
+  return SetConverted(ctx, samples);
+}
+REGISTER_KERNEL("RandomGamma", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawGamma>>>);
+REGISTER_KERNEL("RandomPoissonV2", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawPoisson>>>);
+
+// Keeping P(alpha, x) fixed, dx / dalpha = -(dP / dalpha) / density.
+double GammaSampleSlope(double alpha, double x) {
+  if (x == 0) return 0;
+  const double log_density = (alpha - 1) * std::log(x) - x - special::LogGamma(alpha);
+  return -special::LowerGammaSlope(alpha, x) * std::exp(-log_density);
+}
+
+absl::Status RandomGammaGrad(KernelContext& ctx) {
+  TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
+  std::array<Tensor, 2> inputs;
+  for (const int i : {0, 1}) {
+    TF_ASSIGN_OR_RETURN(inputs[i], Converted(ctx, ctx.input(i), DataType::kDouble));
+    TF_ASSIGN_OR_RETURN(inputs[i], Expanded(ctx, inputs[i], *shape));
+  }
+  TF_ASSIGN_OR_RETURN(Tensor slopes, ctx.AllocateTemp(DataType::kDouble, *shape));
+  ctx.ParallelFor(slopes.num_elements(), 8192, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      slopes.mutable_data<double>()[i] =
+          GammaSampleSlope(inputs[0].data<double>()[i], inputs[1].data<double>()[i]);
+    }
+  });
+  return SetConverted(ctx, slopes);
+}
+REGISTER_KERNEL("RandomGammaGrad", kCpu, RandomGammaGrad);
+
+}  // namespace
+}  // namespace headrace

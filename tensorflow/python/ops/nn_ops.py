@@ -1,0 +1,11 @@
+"""The functions of `tf.nn` that programs import from this module path."""
+# ruff: noqa: F401, F403
+
+from tensorflow.python.ops.nn_activations import *
+from tensorflow.python.ops.nn_convolution import *
+from tensorflow.python.ops.nn_layers import *
+from tensorflow.python.ops.nn_losses import l2_loss
+from tensorflow.python.ops.nn_normalization import lrn
+from tensorflow.python.ops.nn_pooling import *
+from tensorflow.python.ops.nn_softmax import *
+from tensorflow.python.ops.sort_ops import in_top_k, top_k
