@@ -23,7 +23,9 @@ void StatelessFloats(OpBuilder& op) {
       .SetShapeFn(WithSeed<RandomShape>);
 }
 REGISTER_OP("StatelessRandomUniform").With(StatelessFloats).Doc("RandomUniform, from `seed`.");
-REGISTER_OP("StatelessRandomNormal").With(StatelessFloats).Doc("RandomStandardNormal, from `seed`.");
+REGISTER_OP("StatelessRandomNormal")
+    .With(StatelessFloats)
+    .Doc("RandomStandardNormal, from `seed`.");
 REGISTER_OP("StatelessTruncatedNormal").With(StatelessFloats).Doc("TruncatedNormal, from `seed`.");
 
 REGISTER_OP("StatelessRandomUniformInt")

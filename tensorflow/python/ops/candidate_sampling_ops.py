@@ -1,8 +1,8 @@
 """Draws the classes that a sampled loss contrasts with the true ones.
 
-Each sampler takes `true_classes`, int64 of shape `[batch, num_true]`, and draws `num_sampled` classes
-from [0, range_max), all different if `unique`. It returns them, and how often each true class and
-each drawn class is expected in such a draw.
+Each sampler takes `true_classes`, int64 of shape `[batch, num_true]`, and draws `num_sampled`
+classes from [0, range_max), all different if `unique`. It returns them, and how often each true
+class and each drawn class is expected in such a draw.
 """
 
 from collections.abc import Sequence
@@ -41,7 +41,7 @@ def log_uniform_candidate_sampler(
   seed: int | None = None,
   name: str | None = None,
 ) -> Candidates:
-  """Draws class `c` in proportion to `log((c + 2) / (c + 1))`, as suits words sorted by frequency."""
+  """Draws class `c` in proportion to `log((c + 2) / (c + 1))`, like words sorted by frequency."""
   return gen_candidate_sampling_ops.log_uniform_candidate_sampler(
     true_classes, num_true, num_sampled, unique, range_max, *random_seed.get_seed(seed), name=name
   )

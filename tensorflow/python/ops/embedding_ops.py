@@ -16,7 +16,9 @@ def _shards(params: Any) -> list[Any]:
   if params is None or (isinstance(params, list | tuple) and not params):
     raise ValueError("Need at least one param")
   shards = params if isinstance(params, list | variables.PartitionedVariable) else [params]
-  return [s if tensor_util.is_tensor(s) else ops.convert_to_tensor(s, name="params") for s in shards]
+  return [
+    s if tensor_util.is_tensor(s) else ops.convert_to_tensor(s, name="params") for s in shards
+  ]
 
 
 def _read(shard: Any, ids: Tensor, max_norm: TensorLike, name: str | None = None) -> Tensor:

@@ -1,6 +1,6 @@
 """Gradients of activations, biases, softmax and losses."""
 
-from tensorflow.python.framework import dtypes, ops
+from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import Operation, Tensor
 from tensorflow.python.ops import array_ops, gen_nn_ops, math_ops
 
@@ -111,7 +111,10 @@ def _log_softmax_grad(op: Operation, grad: Tensor) -> Tensor:
 
 def _is_used(grad: Tensor | None) -> bool:
   """False for the zeros that stand for the gradient of an output that nothing depends on."""
-  return grad is not None and grad.op.type != "ZerosLike"
+  if grad is None or grad.op.type == "ZerosLike":
+    return False
+  source = grad.op.inputs[1] if grad.op.type == "Fill" else grad
+  return source.op.type != "Const" or bool(tensor_util.constant_value(source).any())
 
 
 def _cross_entropy_logits_grad(op: Operation, loss_grad: Tensor, backprop_grad: Tensor) -> Tensor:

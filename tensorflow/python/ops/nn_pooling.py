@@ -244,7 +244,7 @@ def with_space_to_batch(
     padding: "VALID", or "SAME", which pads with zeros and needs `filter_shape`.
     op: Called as `op(input, number of spatial axes, padding)`.
     filter_shape: Starts with the window's size on each of `spatial_dims`.
-    spatial_dims: The axes that the window slides over, ascending; by default, as `data_format` says.
+    spatial_dims: The axes that the window slides over, ascending; by default, from `data_format`.
     data_format: Whether channels come first ("NC...") or last.
   """
   input = ops.convert_to_tensor(input, name="input")

@@ -93,7 +93,7 @@ def nce_loss(
     num_classes: How many there are.
     num_true: How many true classes each example has.
     sampled_values: The result of a candidate sampler; by default, of the log-uniform one.
-    remove_accidental_hits: Whether a drawn class that is true for an example is left out of its loss.
+    remove_accidental_hits: Whether an example's loss leaves out drawn classes that are true.
     partition_strategy: As for `embedding_lookup`.
     name: The scope's name.
   """

@@ -1,6 +1,6 @@
 """Random tensors.
 
-An op with a `seed`, or in a graph that has one, yields the same sequence of tensors in each session.
+An op with a `seed`, or in a graph that has one, yields the same tensors in each session.
 """
 
 from typing import Any
@@ -82,7 +82,7 @@ def truncated_normal(
   seed: int | None = None,
   name: str | None = None,
 ) -> Tensor:
-  """Draws from a normal distribution, again whenever a value is two `stddev` or more from `mean`."""
+  """Draws from a normal distribution, rejecting values two `stddev` or more from `mean`."""
   with ops.name_scope(name, "truncated_normal", [shape, mean, stddev]) as scope:
     seeds = random_seed.get_seed(seed)
     standard = gen_random_ops.truncated_normal(shape_tensor(shape), dtype, *seeds)
@@ -119,7 +119,7 @@ def random_poisson(
   seed: int | None = None,
   name: str | None = None,
 ) -> Tensor:
-  """Draws `shape` counts from the Poisson distribution of each rate in `lam`, whose axes come last."""
+  """Draws `shape` Poisson counts for each rate in `lam`, whose axes come last."""
   with ops.name_scope(name, "random_poisson", [lam, shape]):
     seeds = random_seed.get_seed(seed)
     return gen_random_ops.random_poisson_v2(shape_tensor(shape), lam, *seeds, dtype=dtype)

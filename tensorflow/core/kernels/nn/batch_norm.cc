@@ -56,8 +56,8 @@ ChannelSums SumByChannel(const KernelContext& ctx, const Planes& planes, const f
     for (int64_t i = begin; i < end; ++i) {
       ChannelSums& band = bands[i] = ChannelSums(channels);  // Apart from other threads' sums.
       const int64_t at = i * rows * channels;
-      loops.matrix.add_column_sums(a + at, b + at, std::min(rows, planes.outer - i * rows), channels,
-                                   band.a.data(), band.ab.data());
+      loops.matrix.add_column_sums(a + at, b + at, std::min(rows, planes.outer - i * rows),
+                                   channels, band.a.data(), band.ab.data());
     }
   });
   for (const ChannelSums& band : bands) {
@@ -76,21 +76,23 @@ void MapByChannel(const KernelContext& ctx, const Planes& planes, const AffineMa
   float* out = output.mutable_data<float>();
   const int64_t n = planes.inner == 1 ? planes.channels : planes.inner;
   const auto y_at = [&](int64_t row) { return y == nullptr ? y : y + row * n; };
-  ctx.ParallelFor(output.num_elements() / n, n * 3 * sizeof(float), [&](int64_t begin, int64_t end) {
-    if (planes.inner == 1) {
-      return loops.map_columns(map, x + begin * n, y_at(begin), end - begin, n, out + begin * n);
-    }
-    for (int64_t row = begin; row < end; ++row) {
-      loops.map_row(map, row % planes.channels, x + row * n, y_at(row), n, out + row * n);
-    }
-  });
+  ctx.ParallelFor(
+      output.num_elements() / n, n * 3 * sizeof(float), [&](int64_t begin, int64_t end) {
+        if (planes.inner == 1) {
+          return loops.map_columns(map, x + begin * n, y_at(begin), end - begin, n,
+                                   out + begin * n);
+        }
+        for (int64_t row = begin; row < end; ++row) {
+          loops.map_row(map, row % planes.channels, x + row * n, y_at(row), n, out + row * n);
+        }
+      });
 }
 
 // Allocates the outputs at [1, 5), which are all vectors of float.
 absl::StatusOr<std::array<float*, 4>> AllocateVectors(KernelContext& ctx) {
   std::array<float*, 4> vectors;
   for (int i = 0; i < vectors.size(); ++i) {
-    TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(i + 1));
+    TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(i + 1));
     vectors[i] = output->mutable_data<float>();
     std::fill_n(vectors[i], output->num_elements(), 0);
   }

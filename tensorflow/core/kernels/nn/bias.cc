@@ -21,7 +21,7 @@ class BiasAddKernel final : public Kernel {
   }
 
   absl::Status Compute(KernelContext& ctx) override {
-    TF_ASSIGN_OR_RETURN(Tensor* output, ctx.ReuseInputOrAllocateOutput({0}, 0));
+    TF_ASSIGN_OR_RETURN(Tensor * output, ctx.ReuseInputOrAllocateOutput({0}, 0));
     const Tensor& bias = ctx.input(1);
     if (!channels_first_) return Map(ctx, add_, ctx.input(0), bias, *output);
     Tensor planes = output->Reshaped(AroundChannels(output->shape(), true));
@@ -43,7 +43,8 @@ class BiasAddGradKernel final : public Kernel {
   }
 
   absl::Status Compute(KernelContext& ctx) override {
-    const Tensor grad = ctx.input(0).Reshaped(AroundChannels(ctx.input(0).shape(), channels_first_));
+    const Tensor grad =
+        ctx.input(0).Reshaped(AroundChannels(ctx.input(0).shape(), channels_first_));
     TF_ASSIGN_OR_RETURN(Tensor sums, Reduce(ctx, Reduction::kSum, grad, {0, 2}, {grad.dim(1)}));
     if (sums.SharesBufferWith(grad)) {  // The op does not declare that it aliases its input.
       TF_ASSIGN_OR_RETURN(sums, sums.Clone(ctx.device().allocator()));

@@ -66,7 +66,8 @@ absl::Status SparseCrossEntropy(KernelContext& ctx) {
   for (int64_t row = 0; row < labels.num_elements(); ++row) {
     if (labels.IntAt(row) < 0 || labels.IntAt(row) >= n) {
       return errors::InvalidArgument("Received a label value of ", labels.IntAt(row),
-                                     " which is outside the valid range of [0, ", n, "), in row ", row);
+                                     " which is outside the valid range of [0, ", n, "), in row ",
+                                     row);
     }
   }
   TF_ASSIGN_OR_RETURN(Tensor loss, WideOutput(ctx, 0));

@@ -69,7 +69,8 @@ constexpr T kLowest = -HUGE_VAL;
 template <class D, typename T>
 HWY_INLINE hn::Vec<D> RowMax(D d, const T* x, int64_t n) {
   auto max = hn::Set(d, kLowest<T>);
-  ForEachPart(d, n, [&](auto part) TF_INLINE_BODY { max = hn::Max(max, part.Load(x, kLowest<T>)); });
+  ForEachPart(d, n,
+              [&](auto part) TF_INLINE_BODY { max = hn::Max(max, part.Load(x, kLowest<T>)); });
   return hn::MaxOfLanes(d, max);
 }
 
@@ -94,11 +95,12 @@ Normalizer<T> LogSoftmax(const T* x, int64_t n, T* out) {
   const hn::ScalableTag<T> d;
   const auto max = RowMax(d, x, n);
   auto sums = hn::Zero(d);
-  ForEachPart(d, n,
-              [&](auto part) TF_INLINE_BODY { sums += Exponential(part.Load(x, kLowest<T>) - max); });
+  ForEachPart(
+      d, n, [&](auto part) TF_INLINE_BODY { sums += Exponential(part.Load(x, kLowest<T>) - max); });
   const T sum = hn::ReduceSum(d, sums);
   const auto log_sum = hn::Set(d, std::log(sum));
-  ForEachPart(d, n, [&](auto part) TF_INLINE_BODY { part.Store(part.Load(x) - max - log_sum, out); });
+  ForEachPart(d, n,
+              [&](auto part) TF_INLINE_BODY { part.Store(part.Load(x) - max - log_sum, out); });
   return {hn::GetLane(max), sum};
 }
 

@@ -11,7 +11,7 @@ namespace {
 
 absl::Status Shuffle(KernelContext& ctx, RandomSource& source) {
   const Tensor& value = ctx.input(0);
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
   if (value.num_elements() == 0) return absl::OkStatus();
   const int64_t rows = value.rank() == 0 ? 1 : value.dim(0);
   if (rows > std::numeric_limits<uint32_t>::max()) {
@@ -35,7 +35,8 @@ absl::Status Shuffle(KernelContext& ctx, RandomSource& source) {
 }
 REGISTER_KERNEL("RandomShuffle", kCpu, MakeKernel<RandomKernel<Shuffle>>);
 
-// Finds the running totals of the weights of the classes. A logit that is not finite weighs nothing.
+// Finds the running totals of the weights of the classes. A logit that is not finite weighs
+// nothing.
 void Accumulate(const double* logits, std::vector<double>& totals) {
   double max = std::numeric_limits<double>::lowest();
   for (size_t i = 0; i < totals.size(); ++i) {
@@ -64,7 +65,8 @@ absl::Status Multinomial(KernelContext& ctx, RandomSource& source) {
     for (int64_t row = begin; row < end; ++row) {
       Accumulate(logits.data<double>() + row * classes, totals);
       for (int64_t i = row * samples; i < (row + 1) * samples; ++i) {
-        const auto found = std::upper_bound(totals.begin(), totals.end(), random.Unit() * totals.back());
+        const auto found =
+            std::upper_bound(totals.begin(), totals.end(), random.Unit() * totals.back());
         choices.mutable_data<int64_t>()[i] = found - totals.begin();
       }
     }

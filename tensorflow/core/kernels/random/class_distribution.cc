@@ -78,7 +78,8 @@ absl::StatusOr<std::vector<float>> ReadVocabulary(const std::string& path) {
   std::vector<float> counts;
   std::string text;
   for (int64_t number = 1; std::getline(file, text); ++number) {
-    const std::string_view line = absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+    const std::string_view line =
+        absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
     if (line.empty()) continue;
     if (!absl::SimpleAtof(line.substr(line.rfind(',') + 1), &counts.emplace_back())) {
       return errors::InvalidArgument("Line ", number, " of ", path, " does not end in a number");
@@ -124,7 +125,8 @@ absl::StatusOr<std::vector<double>> FixedWeights(const NodeInfo& node) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<ClassDistribution>> ClassDistribution::FromNode(const NodeInfo& node) {
+absl::StatusOr<std::unique_ptr<ClassDistribution>> ClassDistribution::FromNode(
+    const NodeInfo& node) {
   const std::string& op = node.op().name;
   const int64_t range = node.attr<int64_t>("range_max");
   if (op == "UniformCandidateSampler") return std::make_unique<UniformClasses>(range);

@@ -16,15 +16,16 @@ template <typename T>
 absl::Status FillInBatches(KernelContext& ctx, RandomSource& source, uint64_t stride, int64_t cost,
                            absl::FunctionRef<void(const Philox&, T*, int)> fill) {
   constexpr int64_t kBatchSize = int64_t{kBatchBlocks} * kPerBlock<T>;
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
   const int64_t n = output->num_elements();
   const Philox start = source.Reserve(ctx, n * kBlocksPerOutput);
-  ctx.ParallelFor((n + kBatchSize - 1) / kBatchSize, kBatchSize * cost, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      fill(start.Skip(i * kBatchBlocks * stride), output->mutable_data<T>() + i * kBatchSize,
-           static_cast<int>(std::min(kBatchSize, n - i * kBatchSize)));
-    }
-  });
+  ctx.ParallelFor(
+      (n + kBatchSize - 1) / kBatchSize, kBatchSize * cost, [&](int64_t begin, int64_t end) {
+        for (int64_t i = begin; i < end; ++i) {
+          fill(start.Skip(i * kBatchBlocks * stride), output->mutable_data<T>() + i * kBatchSize,
+               static_cast<int>(std::min(kBatchSize, n - i * kBatchSize)));
+        }
+      });
   return absl::OkStatus();
 }
 
@@ -51,7 +52,9 @@ void FillUniform(const Philox& start, T* out, int count) {
     if constexpr (std::is_same_v<T, double>) {
       out[i] = UnitDouble(words[2 * i], words[2 * i + 1]);
     } else {
-      constexpr int kFractionBits = std::is_same_v<T, float> ? 23 : std::is_same_v<T, Half> ? 10 : 7;
+      constexpr int kFractionBits = std::is_same_v<T, float>  ? 23
+                                    : std::is_same_v<T, Half> ? 10
+                                                              : 7;
       out[i] = static_cast<T>(UnitFloat<kFractionBits>(words[i]));
     }
   }
@@ -80,7 +83,8 @@ absl::Status UniformInt(KernelContext& ctx, RandomSource& source) {
     return FillInBatches<T>(ctx, source, 1, 64, [&](const Philox& start, T* out, int count) {
       const Batch<uint32_t> words = ConsecutiveBlocks(start, BlocksFor<T>(count));
       for (size_t i = 0; i < count; ++i) {
-        const Unsigned bits = sizeof(T) == 4 ? words[i] : Philox::Join(words[2 * i], words[2 * i + 1]);
+        const Unsigned bits =
+            sizeof(T) == 4 ? words[i] : Philox::Join(words[2 * i], words[2 * i + 1]);
         out[i] = static_cast<T>(static_cast<Unsigned>(low) + bits % range);
       }
     });
@@ -94,7 +98,8 @@ template <typename T>
 auto NormalsFor(const Batch<uint32_t>& words, int count) {
   Batch<std::conditional_t<std::is_same_v<T, double>, double, float>> normals;
   if constexpr (std::is_same_v<T, double>) {
-    for (size_t i = 0; i < count; ++i) std::copy_n(NormalPair(&words[4 * i]).data(), 2, &normals[2 * i]);
+    for (size_t i = 0; i < count; ++i)
+      std::copy_n(NormalPair(&words[4 * i]).data(), 2, &normals[2 * i]);
   } else {
     MakeNormals(words, count, normals);
   }

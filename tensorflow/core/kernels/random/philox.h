@@ -68,7 +68,8 @@ inline double UnitDouble(uint32_t first, uint32_t second) {
 }
 
 inline std::array<double, 2> NormalPair(const uint32_t* block) {
-  const double radius = std::sqrt(-2 * std::log(std::max(UnitDouble(block[0], block[1]), kLeastUniform)));
+  const double radius =
+      std::sqrt(-2 * std::log(std::max(UnitDouble(block[0], block[1]), kLeastUniform)));
   const double angle = 2 * M_PI * UnitDouble(block[2], block[3]);
   return {radius * std::sin(angle), radius * std::cos(angle)};
 }

@@ -11,8 +11,8 @@ namespace headrace {
 // Each output owns this many blocks, so that however many it rejects, the others are unaffected.
 inline constexpr uint64_t kBlocksPerOutput = 256;
 
-// A node's stream. It is chosen by the attributes `seed` and `seed2`, or by chance if both are zero;
-// an op without them is stateless, and has an input named `seed`. Thread-safe.
+// A node's stream. It is chosen by the attributes `seed` and `seed2`, or by chance if both are
+// zero; an op without them is stateless, and has an input named `seed`. Thread-safe.
 class RandomSource {
  public:
   void Init(const NodeInfo& node);

@@ -71,8 +71,9 @@ REGISTER_OP("AvgPool3DGrad").With(Pool3DAttrs).With(AvgPoolGrad);
 REGISTER_OP("MaxPool")
     .Input("input: T")
     .Output("output: T")
-    .Attr("T: {half, bfloat16, float, double, int32, int64, uint8, int16, int8, uint16, qint8} = "
-          "float")
+    .Attr(
+        "T: {half, bfloat16, float, double, int32, int64, uint8, int16, int8, uint16, qint8} = "
+        "float")
     .With(Pool2DWindow)
     .Attr("data_format: {'NHWC', 'NCHW', 'NCHW_VECT_C'} = 'NHWC'")
     .SetShapeFn(PoolShape)

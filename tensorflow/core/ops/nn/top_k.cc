@@ -19,7 +19,8 @@ absl::Status TopKShape(ShapeContext& c) {
   const int64_t columns = input.dim(-1);
   if (k && *k < 0) return errors::InvalidArgument("Need k >= 0, got ", *k);
   if (k && columns != kUnknownDim && columns < *k) {
-    return errors::InvalidArgument("input must have last dimension >= k = ", *k, " but is ", columns);
+    return errors::InvalidArgument("input must have last dimension >= k = ", *k, " but is ",
+                                   columns);
   }
   if (columns > std::numeric_limits<int32_t>::max()) {
     return errors::InvalidArgument("int32 indices cannot address a last dimension of ", columns);
@@ -33,7 +34,8 @@ absl::Status TopKShape(ShapeContext& c) {
 void TopK(OpBuilder& op) {
   op.Output("values: T").Output("indices: int32");
   op.Attr("sorted: bool = true").Attr("T: realnumbertype").SetShapeFn(TopKShape);
-  op.Doc(R"(The `k` largest elements along the last axis, largest first. Of equals, the earlier comes first.
+  op.Doc(
+      R"(The `k` largest elements along the last axis, largest first. Of equals, the earlier comes first.
 sorted: False allows any order.)");
 }
 REGISTER_OP("TopK").Input("input: T").Attr("k: int >= 0").With(TopK);

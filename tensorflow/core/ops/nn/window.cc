@@ -115,9 +115,9 @@ absl::StatusOr<Window::Extent> Window::Slide(int axis, int64_t input_size,
   }
   TF_ASSIGN_OR_RETURN(const int64_t padded, AddDims(input_size, a.pad_before + a.pad_after));
   if (padded < reach) {
-    return errors::InvalidArgument("Negative dimension size caused by subtracting ", reach, " from ",
-                                   padded, ": the window is larger than the input along spatial axis ",
-                                   axis);
+    return errors::InvalidArgument(
+        "Negative dimension size caused by subtracting ", reach, " from ", padded,
+        ": the window is larger than the input along spatial axis ", axis);
   }
   extent.output_size = (padded - reach) / a.stride + 1;
   return extent;

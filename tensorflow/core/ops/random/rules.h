@@ -7,7 +7,9 @@
 namespace headrace::random_rules {
 
 // The two seeds pick a stream, which each run continues. If both are zero, chance picks it.
-inline void Seeded(OpBuilder& op) { op.Attr("seed: int = 0").Attr("seed2: int = 0").SetIsStateful(); }
+inline void Seeded(OpBuilder& op) {
+  op.Attr("seed: int = 0").Attr("seed2: int = 0").SetIsStateful();
+}
 
 inline absl::Status RandomShape(ShapeContext& c) {
   TF_RETURN_IF_ERROR(c.CheckRank("shape", 1));

@@ -25,7 +25,9 @@ REGISTER_OP("RandomUniformInt")
     .Attr("Tout: {int32, int64}")
     .Attr("T: {int32, int64}")
     .SetShapeFn(RandomIntShape)
-    .Doc("Draws from [minval, maxval) by a remainder, so a range near the type's is drawn unevenly.");
+    .Doc(
+        "Draws from [minval, maxval) by a remainder, so a range near the type's is drawn "
+        "unevenly.");
 
 REGISTER_OP("RandomShuffle")
     .Input("value: T")
@@ -59,7 +61,9 @@ REGISTER_OP("RandomGamma")
     .Attr("S: {int32, int64}")
     .Attr("T: {half, float, double}")
     .SetShapeFn(SamplesPerParameterShape)
-    .Doc("Draws `shape` values from the gamma distribution of each `alpha`; NaN unless it is positive.");
+    .Doc(
+        "Draws `shape` values from the gamma distribution of each `alpha`; NaN unless it is "
+        "positive.");
 REGISTER_OP("RandomGammaGrad")
     .Input("alpha: T")
     .Input("sample: T")
