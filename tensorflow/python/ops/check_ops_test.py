@@ -36,7 +36,9 @@ def hidden(value):
 )
 def test_comparisons(name, operands, expected):
   check = getattr(tf.debugging, f"assert_{name}")
-  assert [passes(check(hidden([x]), *operands, message="why")) for x in (-1.0, 0.0, 1.0)] == expected
+  assert [
+    passes(check(hidden([x]), *operands, message="why")) for x in (-1.0, 0.0, 1.0)
+  ] == expected
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,8 @@ def test_only_the_chosen_branch_has_effects(flag, expected):
   a, b = tf.Variable(0), tf.Variable(0)
   done = tf.cond(tf.constant(flag), lambda: a.assign_add(1), lambda: b.assign_add(10))
   with tf.control_dependencies([done]):
-    assert run([a.read_value(), b.read_value()]) == expected
+    after = [a.read_value(), b.read_value()]
+  assert run(after) == expected
 
 
 def test_a_branch_follows_enclosing_control_dependencies():

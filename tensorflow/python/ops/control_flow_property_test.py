@@ -99,7 +99,9 @@ def test_values_and_gradients_match_plain_evaluation(seed):
   xs = [tf.placeholder(tf.float64, [None if seed % 2 else 2]) for _ in range(2)]
   n = tf.placeholder(tf.int32, [])
   y = run_program(Graph(), seed, 3, xs, [n])
-  grads = tf.gradients(y, xs, colocate_gradients_with_ops=seed % 3 > 0, unconnected_gradients="zero")
+  grads = tf.gradients(
+    y, xs, colocate_gradients_with_ops=seed % 3 > 0, unconnected_gradients="zero"
+  )
   config = tf.ConfigProto(device_count={"CPU": 2}, operation_timeout_in_ms=20_000)
   with tf.Session(config=config) as session:
     for count in 0, 1, 3:

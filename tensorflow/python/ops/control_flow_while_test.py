@@ -14,7 +14,9 @@ def run(fetches, feeds=None):
 
 
 def repeat(count, step, start, **options):
-  return tf.while_loop(lambda i, x: i < count, lambda i, x: (i + 1, step(x)), (0, start), **options)[1]
+  return tf.while_loop(
+    lambda i, x: i < count, lambda i, x: (i + 1, step(x)), (0, start), **options
+  )[1]
 
 
 def test_results_have_the_structure_of_the_body():
@@ -39,7 +41,8 @@ def test_a_body_runs_only_while_the_condition_holds():
       return i + 1
 
   with tf.control_dependencies([tf.while_loop(cond, body, [0], parallel_iterations=1)]):
-    assert run(calls.read_value()) == 6
+    after = calls.read_value()
+  assert run(after) == 6
   assert run(repeat(2, lambda x: outside, 0)) == 1
 
 
@@ -128,7 +131,9 @@ def test_variables_get_gradients_through_loops_and_branches(use_resource):
 def test_a_loop_can_descend_a_gradient():
   target = tf.constant(4.0)
   assert run(repeat(2, lambda x: x - 0.25 * tf.gradients((x - target) ** 2, x)[0], 0.0)) == 3
-  inner = repeat(2, lambda s: s + tf.gradients(repeat(2, lambda t: t * target, 1.0), target)[0], 0.0)
+  inner = repeat(
+    2, lambda s: s + tf.gradients(repeat(2, lambda t: t * target, 1.0), target)[0], 0.0
+  )
   assert run(inner) == 16
 
 
@@ -137,8 +142,7 @@ def test_values_are_kept_only_for_wanted_gradients():
   y = repeat(2, lambda s: s * weights, x)
   (grad,) = tf.gradients(y, x)
   assert run(grad) == [9]
-  needed = tf.get_default_graph().get_operations()
-  assert not any(op.type == "ControlTrigger" for op in needed)
+  assert not any(op.type == "ControlTrigger" for op in x.graph.get_operations())
 
 
 def test_a_variable_can_go_round_a_loop_as_a_reference():
