@@ -7,6 +7,7 @@
 
 #include "tensorflow/core/platform/machine.h"
 #include "tensorflow/stream_executor/host/host_blas.h"
+#include "tensorflow/stream_executor/host/host_dnn.h"
 
 namespace headrace::se {
 namespace {
@@ -18,7 +19,7 @@ class ReachedEvent final : public Event {
 
 class HostStream final : public Stream {
  public:
-  explicit HostStream(ThreadPool& pool) : pool_(pool), blas_(NewHostBlas(pool)) {}
+  explicit HostStream(ThreadPool& pool) : pool_(pool), blas_(NewHostBlas(pool)), dnn_(NewHostDnn(pool)) {}
 
   absl::Status Copy(CopyKind, void* to, const void* from, int64_t bytes) override {
     pool_.ParallelFor(bytes, 1, [&](int64_t begin, int64_t end) {
@@ -47,12 +48,12 @@ class HostStream final : public Stream {
   }
 
   Blas& blas() override { return *blas_; }
-  Dnn& dnn() override { return dnn_; }
+  Dnn& dnn() override { return *dnn_; }
 
  private:
   ThreadPool& pool_;
   const std::unique_ptr<Blas> blas_;
-  Dnn dnn_;
+  const std::unique_ptr<Dnn> dnn_;
 };
 
 class HostExecutor final : public StreamExecutor {

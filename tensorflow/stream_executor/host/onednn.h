@@ -1,26 +1,19 @@
-// Running oneDNN on our pool.
+// oneDNN's routines, run on our pool.
 #pragma once
 
-#include "oneapi/dnnl/dnnl_threadpool.hpp"
+#include <memory>
+
 #include "tensorflow/core/platform/thread_pool.h"
+#include "tensorflow/stream_executor/blas.h"
+#include "tensorflow/stream_executor/dnn.h"
 
 namespace headrace::se {
 
-class OneDnnPool final : public dnnl::threadpool_interop::threadpool_iface {
- public:
-  explicit OneDnnPool(ThreadPool& pool) : pool_(pool) {}
+absl::Status OneDnnGemm(ThreadPool& pool, const GemmShape& shape, const float* a, const float* b,
+                        float* c);
 
-  int get_num_threads() const override { return pool_.size(); }
-  bool get_in_parallel() const override { return ThreadPool::InParallelRegion(); }
-  uint64_t get_flags() const override { return 0; }
-  void wait() override {}
-
-  void parallel_for(int count, const std::function<void(int, int)>& body) override {
-    pool_.ForEach(count, [&](int64_t i) { body(static_cast<int>(i), count); });
-  }
-
- private:
-  ThreadPool& pool_;
-};
+// Generates code for a shape at its first use, and keeps it for the most recent shapes.
+absl::Status OneDnnConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,
+                            Operands<float> data, Scratch& scratch);
 
 }  // namespace headrace::se

@@ -1,0 +1,13 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
+
+tf_cc_library(
+    name = "linalg",
+    copts = ["-fwrapv"],  # Integer tensors wrap around.
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/math",
+        "//tensorflow/stream_executor",
+    ],
+)

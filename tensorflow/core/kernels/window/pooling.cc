@@ -1,0 +1,52 @@
+#include "tensorflow/core/kernels/window/window_kernel.h"
+
+namespace headrace {
+namespace {
+
+using se::PoolingPass;
+
+// Every form takes x, or its sizes, first; a gradient takes the incoming one last.
+class PoolingKernel final : public WindowKernel {
+ public:
+  explicit PoolingKernel(PoolingPass pass) : pass_(pass) {}
+
+  absl::Status Compute(KernelContext& ctx) override {
+    TF_ASSIGN_OR_RETURN(const Shape* made, ctx.OutputShape(0));
+    const bool has_x = pass_ != PoolingPass::kMeanGradient;
+    const Shape& x = has_x ? ctx.input(0).shape() : *made;
+    const int gradient = ctx.num_inputs() > 1 ? ctx.num_inputs() - 1 : kUnused;
+    return Apply(ctx, has_x ? 0 : kUnused, gradient, [&](auto data, se::Scratch& scratch) {
+      const auto& axes = window().axes;
+      const absl::StatusOr<se::WindowShape> shape =
+          Describe(x, *made, {axes[0].size, axes[1].size, axes[2].size});
+      if (!shape.ok()) return shape.status();
+      return ctx.device().stream().dnn().Pool(pass_, *shape, data, scratch);
+    });
+  }
+
+ private:
+  const PoolingPass pass_;
+};
+
+auto Pooling(PoolingPass pass) {
+  return [=] { return std::make_unique<PoolingKernel>(pass); };
+}
+
+// Those that a double holds exactly.
+constexpr auto kPooledTypes = kFloatTypes + TypeList<int8_t, uint8_t, int16_t, uint16_t, int32_t>();
+
+REGISTER_KERNEL("MaxPool", kCpu, Pooling(PoolingPass::kMax)).Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPoolGrad", kCpu, Pooling(PoolingPass::kMaxGradient)).Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPoolGradGrad", kCpu, Pooling(PoolingPass::kMaxSecondGradient))
+    .Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPool3D", kCpu, Pooling(PoolingPass::kMax));
+REGISTER_KERNEL("MaxPool3DGrad", kCpu, Pooling(PoolingPass::kMaxGradient));
+REGISTER_KERNEL("MaxPool3DGradGrad", kCpu, Pooling(PoolingPass::kMaxSecondGradient))
+    .Types("T", kPooledTypes);
+REGISTER_KERNEL("AvgPool", kCpu, Pooling(PoolingPass::kMean));
+REGISTER_KERNEL("AvgPoolGrad", kCpu, Pooling(PoolingPass::kMeanGradient));
+REGISTER_KERNEL("AvgPool3D", kCpu, Pooling(PoolingPass::kMean));
+REGISTER_KERNEL("AvgPool3DGrad", kCpu, Pooling(PoolingPass::kMeanGradient));
+
+}  // namespace
+}  // namespace headrace

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "tensorflow/core/framework/kernel.h"
+#include "tensorflow/core/ops/nn/window.h"
+#include "tensorflow/stream_executor/stream.h"
+
+namespace headrace {
+
+// What convolution and pooling share on their way to the device's DNN library.
+class WindowKernel : public Kernel {
+ public:
+  absl::Status Init(const NodeInfo& node, Device& device) override;
+
+ protected:
+  const Window& window() const { return window_; }
+
+  // `sizes` starts with the window's size on each spatial axis. Leaves `groups` at 1.
+  absl::StatusOr<se::WindowShape> Describe(const Shape& x, const Shape& y,
+                                           absl::Span<const int64_t> sizes) const;
+
+  // Sets output 0 from inputs `a` and `b`, either of which may be kUnused. `routine` sees them as
+  // float or double, and is not called if any tensor is empty: the output is then zero.
+  static constexpr int kUnused = -1;
+  template <typename Routine>
+  static absl::Status Apply(KernelContext& ctx, int a, int b, Routine routine) {
+    return ApplyToTensors(ctx, a, b, [&](const Tensor& x, const Tensor& y, Tensor& result,
+                                         se::Scratch& scratch) {
+      return Dispatch(kWideFloatTypes, result.dtype(), [&](auto zero) {
+        using T = decltype(zero);
+        return routine(se::Operands<T>{x.data<T>(), y.data<T>(), result.mutable_data<T>()}, scratch);
+      });
+    });
+  }
+
+ private:
+  static absl::Status ApplyToTensors(
+      KernelContext& ctx, int a, int b,
+      absl::FunctionRef<absl::Status(const Tensor&, const Tensor&, Tensor&, se::Scratch&)> routine);
+
+  Window window_;
+};
+
+}  // namespace headrace

@@ -1,0 +1,115 @@
+#include "tensorflow/stream_executor/host/host_dnn.h"
+
+#include "tensorflow/stream_executor/host/blocking.h"
+#include "tensorflow/stream_executor/host/direct_convolution.h"
+#include "tensorflow/stream_executor/host/onednn.h"
+#include "tensorflow/stream_executor/host/pooling.h"
+
+namespace headrace::se {
+namespace {
+
+// What an operand is shaped like.
+enum class Like { kOther, kInput, kOutput };
+using Likes = std::array<Like, 3>;
+
+constexpr Likes kConvolutionOperands[] = {{Like::kInput, Like::kOther, Like::kOutput},
+                                          {Like::kOutput, Like::kOther, Like::kInput},
+                                          {Like::kInput, Like::kOutput, Like::kOther}};
+constexpr Likes kPoolingOperands[] = {{Like::kInput, Like::kOther, Like::kOutput},
+                                      {Like::kInput, Like::kOutput, Like::kInput},
+                                      {Like::kInput, Like::kInput, Like::kOutput},
+                                      {Like::kInput, Like::kOther, Like::kOutput},
+                                      {Like::kOther, Like::kOutput, Like::kInput}};
+
+template <typename T>
+void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t columns, const T* from,
+                   T* to) {
+  constexpr int64_t kTile = 8;
+  const int64_t bands = DivideUp(rows, kTile);
+  pool.ParallelFor(batch * bands, 4 * kTile * columns * sizeof(T), [&](int64_t begin, int64_t end) {
+    for (int64_t band = begin; band < end; ++band) {
+      const int64_t matrix = band / bands * rows * columns;
+      const int64_t top = band % bands * kTile;
+      for (int64_t j = 0; j < columns; ++j) {
+        for (int64_t i = top; i < std::min(top + kTile, rows); ++i) {
+          to[matrix + j * rows + i] = from[matrix + i * columns + j];
+        }
+      }
+    }
+  });
+}
+
+class HostDnn final : public Dnn {
+ public:
+  explicit HostDnn(ThreadPool& pool) : pool_(pool) {}
+
+  absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
+                        Scratch& scratch) override {
+    if (getenv("DNNL")) return OneDnnConvolve(pool_, pass, shape, data, scratch);
+    return ConvolveDirectly(pass, shape, data, scratch);
+  }
+  absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
+                        Scratch& scratch) override {
+    return ConvolveDirectly(pass, shape, data, scratch);
+  }
+
+  absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
+                    Scratch& scratch) override {
+    return PoolDirectly(pass, shape, data, scratch);
+  }
+  absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<double> data,
+                    Scratch& scratch) override {
+    return PoolDirectly(pass, shape, data, scratch);
+  }
+
+ private:
+  template <typename T>
+  absl::Status ConvolveDirectly(ConvolutionPass pass, const WindowShape& shape, Operands<T> data,
+                                Scratch& scratch) {
+    const auto run = [&](Operands<T> last) {
+      return DirectConvolve(pool_, pass, shape, last, scratch);
+    };
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
+  }
+
+  template <typename T>
+  absl::Status PoolDirectly(PoolingPass pass, const WindowShape& shape, Operands<T> data,
+                            Scratch& scratch) {
+    const auto run = [&](Operands<T> last) {
+      DirectPool(pool_, pass, shape, last);
+      return absl::OkStatus();
+    };
+    return WithChannelsLast(shape, kPoolingOperands[static_cast<int>(pass)], data, scratch, run);
+  }
+
+  template <typename T, typename Run>
+  absl::Status WithChannelsLast(const WindowShape& s, const Likes& likes, Operands<T> data,
+                                Scratch& scratch, Run run) {
+    if (!s.channels_first) return run(data);
+    const auto pixels = [&](int i) {
+      return likes[i] == Like::kInput ? s.input_pixels() : s.output_pixels();
+    };
+    const auto channels = [&](int i) {
+      return likes[i] == Like::kInput ? s.input_channels : s.output_channels;
+    };
+    const T* given[] = {data.a, data.b};
+    T* copies[3] = {};
+    for (int i = 0; i < 3; ++i) {
+      if (likes[i] == Like::kOther) continue;
+      TF_ASSIGN_OR_RETURN(copies[i], scratch.Allocate<T>(s.batch * pixels(i) * channels(i)));
+      if (i < 2) TransposeEach(pool_, s.batch, channels(i), pixels(i), given[i], copies[i]);
+    }
+    TF_RETURN_IF_ERROR(run({copies[0] ? copies[0] : data.a, copies[1] ? copies[1] : data.b,
+                            copies[2] ? copies[2] : data.result}));
+    if (copies[2]) TransposeEach(pool_, s.batch, pixels(2), channels(2), copies[2], data.result);
+    return absl::OkStatus();
+  }
+
+  ThreadPool& pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Dnn> NewHostDnn(ThreadPool& pool) { return std::make_unique<HostDnn>(pool); }
+
+}  // namespace headrace::se

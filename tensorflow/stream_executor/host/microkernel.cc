@@ -1,0 +1,213 @@
+#include "tensorflow/stream_executor/host/microkernel.h"
+
+#include <algorithm>
+#include <cstring>
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tensorflow/stream_executor/host/microkernel.cc"
+#include "hwy/foreach_target.h"
+#include "hwy/highway.h"
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace headrace::se::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T>
+constexpr int64_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
+template <typename T>
+constexpr int64_t kWidth = 2 * kLanes<T>;
+constexpr int kTileRows = Microkernel<float>::kRows;
+
+// to[p][j] = from[j][p], for a 4 by 4 block.
+HWY_INLINE void TransposeBlock(const float* from, int64_t stride, float* to) {
+  const hn::Full128<float> d;
+  const hn::Full128<uint64_t> pairs;
+  const auto a = hn::LoadU(d, from);
+  const auto b = hn::LoadU(d, from + stride);
+  const auto c = hn::LoadU(d, from + 2 * stride);
+  const auto e = hn::LoadU(d, from + 3 * stride);
+  const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(d, a, b));
+  const auto ab_high = hn::BitCast(pairs, hn::InterleaveUpper(d, a, b));
+  const auto ce_low = hn::BitCast(pairs, hn::InterleaveLower(d, c, e));
+  const auto ce_high = hn::BitCast(pairs, hn::InterleaveUpper(d, c, e));
+  constexpr int64_t kRow = kWidth<float>;
+  hn::StoreU(hn::BitCast(d, hn::InterleaveLower(pairs, ab_low, ce_low)), d, to);
+  hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(pairs, ab_low, ce_low)), d, to + kRow);
+  hn::StoreU(hn::BitCast(d, hn::InterleaveLower(pairs, ab_high, ce_high)), d, to + 2 * kRow);
+  hn::StoreU(hn::BitCast(d, hn::InterleaveUpper(pairs, ab_high, ce_high)), d, to + 3 * kRow);
+}
+
+template <typename T>
+void PackTransposed(const RightOperand<T>& b, int64_t depth, T* panels) {
+  for (int64_t first = 0; first < b.num_columns; first += kWidth<T>) {
+    const int64_t width = std::min(kWidth<T>, b.num_columns - first);
+    const T* from = b.data + first * b.column_stride;
+    T* panel = panels + first * depth;
+    int64_t p = 0;
+    if constexpr (std::is_same_v<T, float>) {
+      for (; width == kWidth<T> && p + 4 <= b.num_rows; p += 4) {
+        for (int64_t j = 0; j < kWidth<T>; j += 4) {
+          TransposeBlock(from + j * b.column_stride + p, b.column_stride, panel + p * kWidth<T> + j);
+        }
+      }
+    }
+    for (; p < b.num_rows; ++p) {
+      for (int64_t j = 0; j < kWidth<T>; ++j) {
+        panel[p * kWidth<T> + j] = j < width ? from[j * b.column_stride + p] : 0;
+      }
+    }
+  }
+}
+
+template <typename T>
+void Pack(const RightOperand<T>& b, int64_t depth, T* panels) {
+  if (b.column_stride != 1) return PackTransposed(b, depth, panels);
+  const hn::ScalableTag<T> d;
+  // A few rows at a time: reads stay sequential, and writes to the panels do not all fight for one
+  // cache set.
+  constexpr int64_t kRowsAtOnce = 8;
+  for (int64_t top = 0; top < b.num_rows; top += kRowsAtOnce) {
+    const int64_t bottom = std::min(top + kRowsAtOnce, b.num_rows);
+    for (int64_t first = 0; first < b.num_columns; first += kWidth<T>) {
+      const int64_t width = b.num_columns - first;
+      for (int64_t p = top; p < bottom; ++p) {
+        const T* from = b.data + p * b.row_stride + first;
+        T* to = panels + first * depth + p * kWidth<T>;
+        if (width >= kWidth<T>) {
+          hn::StoreU(hn::LoadU(d, from), d, to);
+          hn::StoreU(hn::LoadU(d, from + kLanes<T>), d, to + kLanes<T>);
+        } else {
+          const int64_t rest = std::max<int64_t>(width - kLanes<T>, 0);
+          hn::StoreU(hn::LoadN(d, from, width), d, to);
+          hn::StoreU(hn::LoadN(d, from + kLanes<T>, rest), d, to + kLanes<T>);
+        }
+      }
+    }
+  }
+}
+
+// kRows rows of the result, across every panel. `a` supplies all but its rows.
+template <typename T, int kRows>
+HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, const T* panel,
+                               int64_t num_columns, T* const* c_rows, bool accumulate) {
+  const hn::ScalableTag<T> d;
+  const T* rows[kRows];
+  std::copy_n(a_rows, kRows, rows);
+  const int64_t step = a.step;
+  for (int64_t first = 0; first < num_columns; first += kWidth<T>) {
+    hn::Vec<decltype(d)> left[kRows];
+    hn::Vec<decltype(d)> right[kRows];
+#pragma GCC unroll 6
+    for (int i = 0; i < kRows; ++i) {
+      left[i] = right[i] = hn::Zero(d);
+      __builtin_prefetch(c_rows[i] + first);
+    }
+    for (int64_t segment = 0; segment < a.num_segments; ++segment) {
+      int64_t at = a.segments[segment];
+      const T* const end = panel + a.length * kWidth<T>;
+#pragma GCC unroll 2
+      for (; panel != end; panel += kWidth<T>, at += step) {
+        const auto b_left = hn::LoadU(d, panel);
+        const auto b_right = hn::LoadU(d, panel + kLanes<T>);
+#pragma GCC unroll 6
+        for (int i = 0; i < kRows; ++i) {
+          const auto x = hn::Set(d, rows[i][at]);
+          left[i] = hn::MulAdd(x, b_left, left[i]);
+          right[i] = hn::MulAdd(x, b_right, right[i]);
+        }
+      }
+    }
+    const int64_t width = num_columns - first;
+#pragma GCC unroll 6
+    for (int i = 0; i < kRows; ++i) {
+      T* c = c_rows[i] + first;
+      if (HWY_LIKELY(width >= kWidth<T>)) {
+        hn::StoreU(accumulate ? left[i] + hn::LoadU(d, c) : left[i], d, c);
+        c += kLanes<T>;
+        hn::StoreU(accumulate ? right[i] + hn::LoadU(d, c) : right[i], d, c);
+      } else {
+        T sums[kWidth<T>];
+        hn::StoreU(left[i], d, sums);
+        hn::StoreU(right[i], d, sums + kLanes<T>);
+        for (int64_t j = 0; j < width; ++j) c[j] = accumulate ? c[j] + sums[j] : sums[j];
+      }
+    }
+  }
+}
+
+template <typename T>
+void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* c, Offsets c_rows,
+              bool accumulate) {
+  constexpr decltype(&MultiplyRows<T, 1>) kByHeight[] = {
+      MultiplyRows<T, 1>, MultiplyRows<T, 2>, MultiplyRows<T, 3>,
+      MultiplyRows<T, 4>, MultiplyRows<T, 5>, MultiplyRows<T, 6>};
+  // Columns that lie a multiple of 512 bytes apart evict each other, so those are copied together.
+  constexpr int64_t kLongestCopy = 512;
+  const int64_t depth = a.length * a.num_segments;
+  const bool thrashes = a.step * sizeof(T) % 512 == 0 && depth <= kLongestCopy;
+  const LeftOperand<T> copied = {nullptr, {}, kTileRows, depth, kTileRows};
+  T copy[kLongestCopy * kTileRows];
+
+  for (int64_t top = 0; top < a.num_rows;) {
+    // Two tiles of four keep the multipliers busier than one of six and one of two.
+    const int64_t left = a.num_rows - top;
+    const int64_t height = left == 7 || left == 8 ? 4 : std::min<int64_t>(left, kTileRows);
+    const T* rows[kTileRows];
+    T* results[kTileRows];
+    bool copies = thrashes && height == kTileRows;
+    for (int i = 0; i < height; ++i) {
+      rows[i] = a.data + a.rows[top + i];
+      results[i] = c + c_rows[top + i];
+      copies &= rows[i] == rows[0] + i;
+    }
+    if (copies) {
+      T* to = copy;
+      for (int64_t segment = 0; segment < a.num_segments; ++segment) {
+        const T* from = rows[0] + a.segments[segment];
+        for (int64_t p = 0; p < a.length; ++p, to += kTileRows, from += a.step) {
+          std::memcpy(to, from, kTileRows * sizeof(T));
+        }
+      }
+      for (int i = 0; i < kTileRows; ++i) rows[i] = copy + i;
+    }
+    kByHeight[height - 1](copies ? copied : a, rows, panels, num_columns, results, accumulate);
+    top += height;
+  }
+}
+
+void GetFloatKernel(Microkernel<float>& out) { out = {kWidth<float>, Pack<float>, Multiply<float>}; }
+void GetDoubleKernel(Microkernel<double>& out) {
+  out = {kWidth<double>, Pack<double>, Multiply<double>};
+}
+
+}  // namespace headrace::se::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace headrace::se {
+
+HWY_EXPORT(GetFloatKernel);
+HWY_EXPORT(GetDoubleKernel);
+
+template <typename T>
+const Microkernel<T>& Microkernel<T>::Get() {
+  static const Microkernel best = [] {
+    Microkernel kernel = {};
+    if constexpr (std::is_same_v<T, float>) {
+      HWY_DYNAMIC_DISPATCH(GetFloatKernel)(kernel);
+    } else {
+      HWY_DYNAMIC_DISPATCH(GetDoubleKernel)(kernel);
+    }
+    return kernel;
+  }();
+  return best;
+}
+
+template struct Microkernel<float>;
+template struct Microkernel<double>;
+
+}  // namespace headrace::se
+#endif
