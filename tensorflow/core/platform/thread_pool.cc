@@ -183,7 +183,12 @@ class ThreadPool::State {
     }
     std::unique_lock lock(mutex_);
     ++sleepers_;
-    changed_.wait_until(lock, deadline, [&] { return epoch_.load() != epoch; });
+    const auto has_changed = [&] { return epoch_.load() != epoch; };
+    if (deadline == Clock::time_point::max()) {
+      changed_.wait(lock, has_changed);  // wait_until would overflow.
+    } else {
+      changed_.wait_until(lock, deadline, has_changed);
+    }
     --sleepers_;
   }
 

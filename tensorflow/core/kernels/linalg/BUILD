@@ -7,7 +7,7 @@ tf_cc_library(
     copts = ["-fwrapv"],  # Integer tensors wrap around.
     deps = [
         "//tensorflow/core/framework",
-        "//tensorflow/core/kernels/math",
+        "//tensorflow/core/kernels/math:drivers",
         "//tensorflow/stream_executor",
     ],
 )

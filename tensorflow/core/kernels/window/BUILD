@@ -7,7 +7,7 @@ tf_cc_library(
     name = "window",
     deps = [
         "//tensorflow/core/framework",
-        "//tensorflow/core/kernels/math",
+        "//tensorflow/core/kernels/math:drivers",
         "//tensorflow/core/ops/nn:window",
         "//tensorflow/stream_executor",
     ],

@@ -1,0 +1,161 @@
+// Each routine against the definition, on seeded random shapes.
+
+#include "gtest/gtest.h"
+#include "tensorflow/stream_executor/host/direct_convolution.h"
+#include "tensorflow/stream_executor/host/gemm.h"
+#include "tensorflow/stream_executor/host/host_platform.h"
+#include "tensorflow/stream_executor/host/onednn.h"
+#include "tensorflow/stream_executor/host/testing.h"
+
+namespace headrace::se {
+namespace {
+
+int64_t OneOf(std::mt19937& random, std::initializer_list<int64_t> choices) {
+  return choices.begin()[random() % choices.size()];
+}
+
+template <typename T>
+void CheckGemm(std::mt19937& random) {
+  GemmShape s;
+  do {
+    const auto size = [&] { return OneOf(random, {1, 2, 5, 7, 8, 16, 17, 37, 128, 300, 530}); };
+    s = {size(), size(), size(), random() % 2 == 0, random() % 2 == 0};
+  } while (s.m * s.n * s.k > 1500000);
+  SCOPED_TRACE(absl::StrCat(s.m, "x", s.n, "x", s.k, " ", s.transpose_a, s.transpose_b));
+  const std::vector<T> a = SmallIntegers<T>(s.m * s.k, random);
+  const std::vector<T> b = SmallIntegers<T>(s.k * s.n, random);
+  std::vector<T> expected(s.m * s.n);
+  for (int64_t i = 0; i < s.m * s.n; ++i) {
+    const int64_t row = i / s.n;
+    const int64_t column = i % s.n;
+    for (int64_t p = 0; p < s.k; ++p) {
+      expected[i] += a[s.transpose_a ? p * s.m + row : row * s.k + p] *
+                     b[s.transpose_b ? column * s.k + p : p * s.n + column];
+    }
+  }
+  ThreadPool& pool = ThreadPool::Shared(static_cast<int>(OneOf(random, {1, 3})));
+  std::vector<T> c(s.m * s.n, NAN);
+  PackedGemm(pool, s, a.data(), b.data(), c.data());
+  EXPECT_EQ(c, expected);
+  if constexpr (std::is_same_v<T, float>) {
+    c.assign(c.size(), NAN);
+    ASSERT_TRUE(OneDnnGemm(pool, s, a.data(), b.data(), c.data()).ok());
+    EXPECT_EQ(c, expected);
+  }
+}
+
+TEST(HostRoutinesTest, MatrixProductsFollowTheDefinition) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 100; ++i) {
+    CheckGemm<float>(random);
+    CheckGemm<double>(random);
+  }
+}
+
+WindowShape RandomConvolution(std::mt19937& random) {
+  WindowShape s;
+  s.batch = OneOf(random, {1, 2, 3});
+  s.groups = OneOf(random, {1, 1, 1, 3, 8});
+  s.input_channels = s.groups * OneOf(random, {1, 1, 3, 8, 128});
+  s.output_channels = s.groups * OneOf(random, {1, 1, 2, 16, 19});
+  for (int i = random() % 4 == 0 ? 0 : 1; i < 3; ++i) {
+    WindowAxis& a = s.axes[i];
+    a.input = i == 2 && random() % 8 == 0 ? 300 : OneOf(random, {1, 2, 5, 8});
+    a.window = OneOf(random, {1, 2, 3, 5});
+    a.stride = OneOf(random, {1, 1, 2, 3});
+    a.dilation = OneOf(random, {1, 1, 2});
+    a.pad = OneOf(random, {0, 0, 1, 4});
+    const int64_t reach = (a.window - 1) * a.dilation + 1;
+    const int64_t padded = std::max(a.pad + a.input + OneOf(random, {0, 1}), reach);
+    a.output = (padded - reach) / a.stride + 1;
+  }
+  const int64_t work = s.batch * s.output_pixels() * s.taps() * s.input_channels / s.groups *
+                       s.output_channels;
+  return work < 400000 ? s : RandomConvolution(random);
+}
+
+// Every pass adds up the same triples of an element of x, one of the filter and one of y.
+template <typename T>
+std::vector<T> ConvolveByDefinition(ConvolutionPass pass, const WindowShape& s,
+                                    ConvolutionData<T> data) {
+  std::vector<T>& result = data.MadeBy(pass);
+  result.assign(result.size(), 0);
+  const int64_t group_in = s.input_channels / s.groups;
+  for (int64_t out = 0; out < s.batch * s.output_pixels(); ++out) {
+    for (int64_t tap = 0; tap < s.taps(); ++tap) {
+      int64_t in = 0;
+      bool is_inside = true;
+      int64_t o = out;
+      for (int64_t i = 2, k = tap, scale = 1; i >= 0; --i) {
+        const WindowAxis& a = s.axes[i];
+        const int64_t at = o % a.output * a.stride - a.pad + k % a.window * a.dilation;
+        is_inside &= at >= 0 && at < a.input;
+        in += at * std::exchange(scale, scale * a.input);
+        o /= a.output;
+        k /= a.window;
+      }
+      in += o * s.input_pixels();
+      for (int64_t i = 0; is_inside && i < group_in * s.output_channels; ++i) {
+        const int64_t channel = i % s.output_channels;
+        const int64_t group = channel / (s.output_channels / s.groups);
+        T& x = data.x[in * s.input_channels + group * group_in + i / s.output_channels];
+        T& weight = data.filter[tap * group_in * s.output_channels + i];
+        T& y = data.y[out * s.output_channels + channel];
+        if (pass == ConvolutionPass::kForward) y += x * weight;
+        if (pass == ConvolutionPass::kInputGradient) x += y * weight;
+        if (pass == ConvolutionPass::kFilterGradient) weight += x * y;
+      }
+    }
+  }
+  return result;
+}
+
+template <typename T, typename Routine>
+void CheckConvolutions(int count, Routine routine) {
+  std::mt19937 random(2);
+  for (int i = 0; i < count; ++i) {
+    const WindowShape shape = RandomConvolution(random);
+    for (const ConvolutionPass pass : kEveryPass) {
+      ConvolutionData<T> data(shape, random);
+      const std::vector<T> expected = ConvolveByDefinition(pass, shape, data);
+      RecyclingScratch scratch;
+      const absl::Status status =
+          routine(ThreadPool::Shared(1 + i % 3), pass, shape, data.OperandsOf(pass), scratch);
+      ASSERT_EQ(status, absl::OkStatus()) << "shape " << i;
+      ASSERT_EQ(data.MadeBy(pass), expected) << "shape " << i << ", pass " << static_cast<int>(pass);
+    }
+  }
+}
+
+TEST(HostRoutinesTest, DirectConvolutionFollowsTheDefinition) {
+  CheckConvolutions<float>(200, DirectConvolve<float>);
+  CheckConvolutions<double>(50, DirectConvolve<double>);
+}
+
+TEST(HostRoutinesTest, OneDnnConvolutionFollowsTheDefinition) {
+  CheckConvolutions<float>(200, OneDnnConvolve);
+}
+
+TEST(HostPlatformTest, StreamsCopyAndOrderWork) {
+  StreamExecutor& executor = **HostPlatform().ExecutorFor(0);
+  EXPECT_FALSE(HostPlatform().ExecutorFor(HostPlatform().device_count()).ok());
+  EXPECT_EQ(executor.Allocate(executor.memory_size() + 1), nullptr);
+  const std::unique_ptr<Stream> stream = *executor.CreateStream(ThreadPool::Shared(2));
+  std::vector<char> data(1 << 20, 7);
+  void* memory = executor.Allocate(1 << 20);
+  absl::Status status = stream->Copy(CopyKind::kHostToDevice, memory, data.data(), 1 << 20);
+  status.Update(stream->Zero(memory, 1 << 19));
+  status.Update(stream->Copy(CopyKind::kDeviceToHost, data.data(), memory, 1 << 20));
+  const std::unique_ptr<Event> copied = *stream->Record();
+  status.Update(stream->WaitFor(*copied));
+  int64_t sevens = 0;
+  status.Update(stream->Then([&] { sevens = std::count(data.begin(), data.end(), 7); }));
+  status.Update(stream->Synchronize());
+  EXPECT_EQ(status, absl::OkStatus());
+  EXPECT_TRUE(copied->IsReached());
+  EXPECT_EQ(sevens, 1 << 19);
+  executor.Deallocate(memory);
+}
+
+}  // namespace
+}  // namespace headrace::se
