@@ -90,7 +90,8 @@ def internal_convert_to_tensor(
 
 
 def _convert(value: Any, dtype: dtypes.DType | None, name: str | None, as_ref: bool) -> Tensor:
-  for function in _converters_for(type(value)):
+  value_type: type = type(value)
+  for function in _converters_for(value_type):
     result = function(value, dtype=dtype, name=name, as_ref=as_ref)
     if result is NotImplemented:
       continue

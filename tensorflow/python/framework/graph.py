@@ -37,7 +37,8 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     for module in api_index.TENSOR_EXTENSIONS:
       importlib.import_module(module)
     self._c_graph = c_api.TF_NewGraph()
-    weakref.finalize(self, c_api.TF_DeleteGraph, self._c_graph).atexit = False
+    deleter = weakref.finalize(self, c_api.TF_DeleteGraph, self._c_graph)
+    deleter.atexit = False  # type: ignore[misc]  # Daemon threads may still be using it.
     self._graph_key = f"graph-{next(_graph_numbers)}"  # Keys per-graph state without owning it.
     self._nodes_by_name: dict[str, Operation] = {}  # In order of creation.
     self._ops_by_handle: dict[Any, Operation] = {}

@@ -80,7 +80,7 @@ class TensorFlowTestCase(absltest.TestCase):
   ) -> threading.Thread:
     """Returns a thread, not yet started, whose exception fails the test."""
     thread = _CheckedThread(target=target, args=args or (), kwargs=kwargs)
-    self.addCleanup(lambda: thread.ident and thread.join())
+    self.addCleanup(lambda: thread.join() if thread.ident else None)
     return thread
 
   # ---- Sessions ----
@@ -267,10 +267,11 @@ class TensorFlowTestCase(absltest.TestCase):
     expected = expected_message_maybe_ascii
     if isinstance(expected, str | bytes):
       expected = text_format.Merge(expected, type(message)())
-    self.assertEqual(*map(text_format.MessageToString, (expected, message)), msg=msg)
+    as_text = text_format.MessageToString
+    self.assertEqual(as_text(expected), as_text(message), msg)
 
   @contextlib.contextmanager
-  def assertRaisesWithPredicateMatch(
+  def assertRaisesWithPredicateMatch(  # type: ignore[override]
     self, exception_type: type[BaseException], expected_err_re_or_predicate: Any
   ) -> Iterator[None]:
     """Asserts that the block raises an error that satisfies a predicate or matches a regex."""

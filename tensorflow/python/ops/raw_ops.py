@@ -3,8 +3,8 @@
 import functools
 import importlib
 import sys
+import typing  # `Any` is an op's name here.
 from collections.abc import Callable
-from typing import Any
 
 from tensorflow.python.ops import gen_raw_ops
 from tensorflow.python.util.tf_export import tf_export
@@ -12,14 +12,14 @@ from tensorflow.python.util.tf_export import tf_export
 _this_module = tf_export("raw_ops")(sys.modules[__name__])
 
 
-def __getattr__(op_type: str) -> Callable[..., Any]:
+def __getattr__(op_type: str) -> Callable[..., typing.Any]:
   if op_type not in gen_raw_ops.WRAPPERS:
     raise AttributeError(f"There is no op named {op_type!r}")
   module, name = gen_raw_ops.WRAPPERS[op_type]
   wrapper = getattr(importlib.import_module(f"{__package__}.{module}"), name)
 
   @functools.wraps(wrapper)
-  def raw_op(*args: Any, **kwargs: Any) -> Any:
+  def raw_op(*args: typing.Any, **kwargs: typing.Any) -> typing.Any:
     if args:
       raise TypeError(f"{op_type} only takes keyword args. Please pass these args as kwargs.")
     return wrapper(**kwargs)

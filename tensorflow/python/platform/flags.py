@@ -62,7 +62,7 @@ def _accept_old_keywords(define: Callable[..., Any]) -> Callable[..., Any]:
   return wrapper
 
 
-FLAGS = _SelfParsingFlags()
+FLAGS = _SelfParsingFlags()  # type: ignore[assignment]
 DEFINE_string = _accept_old_keywords(_absl.DEFINE_string)
 DEFINE_boolean = DEFINE_bool = _accept_old_keywords(_absl.DEFINE_boolean)
 DEFINE_float = _accept_old_keywords(_absl.DEFINE_float)

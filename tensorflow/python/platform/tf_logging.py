@@ -13,10 +13,10 @@ WARN = tf_export("logging.WARN")(logging.WARN)
 ERROR = tf_export("logging.ERROR")(logging.ERROR)
 FATAL = tf_export("logging.FATAL")(logging.FATAL)
 
+_logger = logging.getLogger("tensorflow")
 _handler = logging.StreamHandler()
 _handler.setFormatter(logging.Formatter(logging.BASIC_FORMAT))
 _handler.addFilter(lambda record: not (_logger.propagate and logging.root.handlers))  # Not twice.
-_logger = logging.getLogger("tensorflow")
 _logger.addHandler(_handler)
 
 _calls_by_line: collections.Counter[tuple[str, int]] = collections.Counter()
