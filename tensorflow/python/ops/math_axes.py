@@ -67,9 +67,8 @@ def transposed(x: Tensor, order: Sequence[int]) -> Tensor:
 def reshaped(x: Tensor, shape: Any) -> Tensor:
   """Reshapes to a tensor or a list of `sizes`, adding no operation if `x` has that shape."""
   if isinstance(shape, list):
-    if x.shape.rank is not None and all(type(size) is int for size in shape):
-      if x.shape.as_list() == shape:
-        return x
+    if x.shape.is_fully_defined() and x.shape.as_list() == shape:
+      return x
     shape = ops.convert_to_tensor(shape, dtypes.int32)
   return gen_array_ops.reshape(x, shape)
 
