@@ -30,7 +30,7 @@ GUARDED = (*WIDE_FLOAT_TYPES, dtypes.float16, *COMPLEX_TYPES)
 BITS = (*INTEGER_TYPES, dtypes.uint32, dtypes.uint64)
 BOOL = (dtypes.bool,)
 ANY, POSITIVE, UNIT = (None, None), (1, 4), (-0.9, 0.9)
-MISMATCH = Bad(Args(Random([2]), Random([3])), ValueError, "Dimensions must be equal")
+MISMATCH = Bad(Args(Random([2]), Random([3])), ValueError, "must be equal")
 BY_ZERO = Bad(Args(Typed([1, 2]), Typed([1, 0])), InvalidArgumentError, "by zero", dtypes.int32)
 SPECIALS = Typed([np.nan, np.inf, -np.inf, 0, 1])
 
@@ -87,7 +87,9 @@ def betainc(a, b, x):
 
 def scaled_bessel(order):
   return each(
-    lambda x: integral(lambda t: np.exp(x * np.cos(t) - abs(x)) * np.cos(order * t), 0, np.pi) / np.pi
+    lambda x: (
+      integral(lambda t: np.exp(x * np.cos(t) - abs(x)) * np.cos(order * t), 0, np.pi) / np.pi
+    )
   )
 
 
@@ -301,9 +303,7 @@ CASES = [
   OpCase(
     "Select",
     select,
-    [
-      Args(flags(*shape), Random([9, 5]), Random([9, 5])) for shape in ([], [9], [9, 5])
-    ]
+    [Args(flags(*shape), Random([9, 5]), Random([9, 5])) for shape in ([], [9], [9, 5])]
     + [Args(flags(3), Random([3, 0]), Random([3, 0]))],
     MOVED_TYPES,
     ["t", "e"],

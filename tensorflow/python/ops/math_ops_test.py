@@ -28,7 +28,9 @@ def fed(value, shape):
   return tf.placeholder_with_default(value, shape)
 
 
-@pytest.mark.parametrize("name", ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul"])
+@pytest.mark.parametrize(
+  "name", ["add", "sub", "mul", "truediv", "floordiv", "mod", "pow", "matmul"]
+)
 def test_operators_work_from_either_side(name):
   apply = getattr(operator, name)
   x, y = np.array([[7, -7], [2, 3]], np.int32), np.array([[2, 2], [5, 1]], np.int32)
@@ -139,8 +141,24 @@ def test_tensordot(axes, known):
 
 @pytest.mark.parametrize(
   "equation",
-  "ij,jk->ik ji,kj bij,bjk->kbi i,i i,j ij,ij->i ij,ij->ij ij,j->ij ijk,kj->i ii ijk->ki iij->i "
-  "bij,jk,kl->bl ,ij ...ij,...jk b...,b->...".split(),
+  [
+    "ij,jk->ik",
+    "ji,kj",
+    "bij,bjk->kbi",
+    "i,i",
+    "i,j",
+    "ij,ij->i",
+    "ij,ij->ij",
+    "ij,j->ij",
+    "ijk,kj->i",
+    "ii",
+    "ijk->ki",
+    "iij->i",
+    "bij,jk,kl->bl",
+    ",ij",
+    "...ij,...jk",
+    "b...,b->...",
+  ],
 )
 @pytest.mark.parametrize("static", [True, False])
 def test_einsum(equation, static):
@@ -159,7 +177,8 @@ def test_einsum_refuses(equation):
 
 
 @pytest.mark.parametrize(
-  "order, axis", [(1, 0), (2, -1), (3, 1), (np.inf, 1), ("fro", (0, 2)), (1, (1, 2)), (np.inf, (2, 0))]
+  "order, axis",
+  [(1, 0), (2, -1), (3, 1), (np.inf, 1), ("fro", (0, 2)), (1, (1, 2)), (np.inf, (2, 0))],
 )
 def test_norm(order, axis):
   x = RNG.normal(size=[2, 3, 4]) + 1j
