@@ -7,7 +7,9 @@ from tensorflow.python.framework.ops import Operation, Tensor
 
 _VARIABLE_OPS = frozenset(["Variable", "VariableV2", "VarHandleOp"])
 # Copies of these would not belong to their cond or loop. `initialized_value` ends in one, too.
-_CONTROL_FLOW_OPS = frozenset("Merge RefMerge Switch RefSwitch Enter RefEnter Exit RefExit".split())
+_CONTROL_FLOW_OPS = frozenset(
+  ["Merge", "RefMerge", "Switch", "RefSwitch", "Enter", "RefEnter", "Exit", "RefExit"]
+)
 
 
 class _FutureOperation:

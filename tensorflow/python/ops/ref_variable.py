@@ -4,7 +4,7 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, tensor_shape
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
-from tensorflow.python.ops import array_ops, gen_state_ops, variable_base
+from tensorflow.python.ops import array_ops, gen_array_ops, gen_state_ops, variable_base
 
 
 class RefVariable(variable_base.Variable):
@@ -38,3 +38,9 @@ class RefVariable(variable_base.Variable):
   ) -> Any:
     updated = getattr(gen_state_ops, kind)(self._storage, value, use_locking=use_locking, name=name)
     return updated if read_value else updated.op
+
+  def _strided_slice_assign(
+    self, begin: Tensor, end: Tensor, strides: Tensor, value: Any, name: str | None, *masks: Any
+  ) -> Tensor:
+    inputs = self._storage, begin, end, strides, value
+    return gen_array_ops.strided_slice_assign(*inputs, *masks, name=name)

@@ -4,7 +4,7 @@ from typing import Any, NoReturn
 
 from tensorflow.python.framework import dtypes, ops, tensor_shape
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
-from tensorflow.python.ops import array_ops, variable_base
+from tensorflow.python.ops import array_ops, gen_array_ops, variable_base
 from tensorflow.python.ops.gen_resource_variable_ops import (
   assign_add_variable_op,
   assign_sub_variable_op,
@@ -106,6 +106,12 @@ class ResourceVariable(variable_base.Variable):
     with self.graph.as_default():
       update = _UPDATES[kind](self._storage, ops.convert_to_tensor(value, self.dtype), name=name)
     return self._read_after(update) if read_value else update
+
+  def _strided_slice_assign(
+    self, begin: Tensor, end: Tensor, strides: Tensor, value: Any, name: str | None, *masks: Any
+  ) -> Tensor:
+    inputs = self._storage, begin, end, strides, ops.convert_to_tensor(value, self.dtype)
+    return self._read_after(gen_array_ops.resource_strided_slice_assign(*inputs, *masks, name=name))
 
   def __iadd__(self, other: Any) -> NoReturn:
     raise RuntimeError(

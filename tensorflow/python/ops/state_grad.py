@@ -4,10 +4,10 @@ from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import IndexedSlices, Operation, Tensor
 from tensorflow.python.ops import array_ops, gen_array_ops, gen_resource_variable_ops, math_ops
 
-_SCATTERS = "Update Add Sub Mul Div Min Max NdUpdate NdAdd NdSub".split()
+_SCATTERS = ["Update", "Add", "Sub", "Mul", "Div", "Min", "Max", "NdUpdate", "NdAdd", "NdSub"]
 for _op_type in [
-  *"Assign AssignAdd AssignSub CountUpTo ResourceCountUpTo".split(),
-  *"IsVariableInitialized VarIsInitializedOp VariableShape".split(),
+  *["Assign", "AssignAdd", "AssignSub", "CountUpTo", "ResourceCountUpTo"],
+  *["IsVariableInitialized", "VarIsInitializedOp", "VariableShape"],
   *(f"Scatter{kind}" for kind in _SCATTERS),
 ]:
   ops.NotDifferentiable(_op_type)

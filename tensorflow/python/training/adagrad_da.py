@@ -40,8 +40,12 @@ class AdagradDAOptimizer(fused_optimizer.FusedOptimizer):
 
   def _prepare(self) -> None:
     self._learning_rate_tensor = self._setting(self._learning_rate, "learning_rate")
-    self._l1_regularization_strength_tensor = self._setting(self._l1_regularization_strength, "l1_regularization_strength")
-    self._l2_regularization_strength_tensor = self._setting(self._l2_regularization_strength, "l2_regularization_strength")
+    self._l1_regularization_strength_tensor = self._setting(
+      self._l1_regularization_strength, "l1_regularization_strength"
+    )
+    self._l2_regularization_strength_tensor = self._setting(
+      self._l2_regularization_strength, "l2_regularization_strength"
+    )
     self._global_step_on_worker = self._setting(self._global_step, "global_step") + 1
 
   def _apply(self, grad: Tensor, var: Any, indices: Tensor | None) -> Any:

@@ -56,7 +56,9 @@ class FtrlOptimizer(fused_optimizer.FusedOptimizer):
 
   def _prepare(self) -> None:
     self._learning_rate_tensor = self._setting(self._learning_rate, "learning_rate")
-    self._learning_rate_power_tensor = self._setting(self._learning_rate_power, "learning_rate_power")
+    self._learning_rate_power_tensor = self._setting(
+      self._learning_rate_power, "learning_rate_power"
+    )
     self._l1_tensor = self._setting(self._l1_regularization_strength, "l1")
     self._l2_tensor = self._setting(self._l2_regularization_strength, "l2")
     self._shrinkage_tensor = self._setting(self._l2_shrinkage_regularization_strength, "shrinkage")

@@ -25,14 +25,6 @@ def _deduplicate_indexed_slices(values: Tensor, indices: Tensor) -> tuple[Tensor
   return math_ops.unsorted_segment_sum(values, positions, array_ops.shape(unique)[0]), unique
 
 
-def _gradient_target(var: Any) -> Tensor:
-  if isinstance(var, Variable):
-    return var._storage
-  if not isinstance(var, Tensor):
-    raise TypeError(f"Trying to optimize unsupported type: {var!r} is not a tf.Variable")
-  return var
-
-
 @tf_export("train.Optimizer")
 class Optimizer:
   """Adds the operations that train variables.
@@ -120,9 +112,12 @@ class Optimizer:
     var_list = nest.flatten(var_list)
     if not var_list:
       raise ValueError("No variables to optimize.")
+    for var in var_list:
+      if not isinstance(var, Variable | Tensor):
+        raise TypeError(f"Trying to optimize unsupported type: {var!r} is not a tf.Variable")
     grads = gradients_impl.gradients(
       loss,
-      [_gradient_target(var) for var in var_list],
+      var_list,
       grad_ys=grad_loss,
       gate_gradients=gate_gradients == self.GATE_OP,
       aggregation_method=aggregation_method,
@@ -147,7 +142,7 @@ class Optimizer:
     if not given:
       names = [str(var) for _, var in grads_and_vars]
       raise ValueError(f"No gradients provided for any variable: {names}.")
-    graph = ops._get_graph_from_inputs([_gradient_target(var) for _, var in given])
+    graph = ops._get_graph_from_inputs(var for _, var in given)
     with graph.as_default():
       given = [(self._as_gradient(grad), var) for grad, var in given]
       with ops.init_scope():

@@ -26,8 +26,12 @@ class ProximalGradientDescentOptimizer(fused_optimizer.FusedOptimizer):
 
   def _prepare(self) -> None:
     self._learning_rate_tensor = self._setting(self._learning_rate, "learning_rate")
-    self._l1_regularization_strength_tensor = self._setting(self._l1_regularization_strength, "l1_regularization_strength")
-    self._l2_regularization_strength_tensor = self._setting(self._l2_regularization_strength, "l2_regularization_strength")
+    self._l1_regularization_strength_tensor = self._setting(
+      self._l1_regularization_strength, "l1_regularization_strength"
+    )
+    self._l2_regularization_strength_tensor = self._setting(
+      self._l2_regularization_strength, "l2_regularization_strength"
+    )
 
   def _apply(self, grad: Tensor, var: Any, indices: Tensor | None) -> Any:
     scalars = [

@@ -50,10 +50,10 @@ REGISTER_KERNEL("Variable", kCpu, MakeKernel<VariableKernel>);
 absl::Status TemporaryVariable(KernelContext& ctx) {
   const auto& var_name = ctx.attr<std::string>("var_name");
   const std::string container = absl::StrCat("temporary;", ctx.frame_id(), ";", ctx.iteration());
-  TF_ASSIGN_OR_RETURN(const auto variable,
-                      FindOrMakeVariable(ctx.step().resources(), container,
-                                         var_name.empty() ? ctx.node().name() : var_name,
-                                         ctx.node()));
+  TF_ASSIGN_OR_RETURN(
+      const auto variable,
+      FindOrMakeVariable(ctx.step().resources(), container,
+                         var_name.empty() ? ctx.node().name() : var_name, ctx.node()));
   if (variable->value().has_value()) {
     return errors::AlreadyExists("There are two temporary variables called ", variable->name());
   }
@@ -109,9 +109,9 @@ class AssignKernel final : public Kernel {
     }
     if (!old.has_value() && validate_shape_ &&
         !variable.declared_shape().IsCompatibleWith(value.shape())) {
-      return errors::InvalidArgument("Assign requires shapes of both tensors to match. lhs shape= ",
-                                     variable.declared_shape(), " rhs shape= ", value.shape(),
-                                     " for the variable ", variable.name());
+      return errors::InvalidArgument(
+          "Assign requires shapes of both tensors to match. lhs shape= ", variable.declared_shape(),
+          " rhs shape= ", value.shape(), " for the variable ", variable.name());
     }
     TF_ASSIGN_OR_RETURN(Tensor replacement, ExclusiveCopy(ctx, value));
     variable.Replace(std::move(replacement));

@@ -11,9 +11,9 @@ class VarHandleKernel final : public Kernel {
   absl::Status Init(const NodeInfo& node, Device& device) override {
     const auto& container = node.attr<std::string>("container");
     const auto& shared_name = node.attr<std::string>("shared_name");
-    handle_ = Tensor::Scalar(ResourceHandle{device.name(),
-                                            container.empty() ? "localhost" : container,
-                                            shared_name.empty() ? node.name() : shared_name});
+    handle_ =
+        Tensor::Scalar(ResourceHandle{device.name(), container.empty() ? "localhost" : container,
+                                      shared_name.empty() ? node.name() : shared_name});
     return absl::OkStatus();
   }
 

@@ -126,7 +126,8 @@ absl::Status CountUpTo(KernelContext& ctx) {
   TF_RETURN_IF_ERROR(update.Begin(1, ctx.output_type(0), /*use_locking=*/true));
   return Dispatch(kIndexTypes, ctx.output_type(0), [&](auto zero) {
     using T = decltype(zero);
-    const int64_t limit = std::min<int64_t>(ctx.attr<int64_t>("limit"), std::numeric_limits<T>::max());
+    const int64_t limit =
+        std::min<int64_t>(ctx.attr<int64_t>("limit"), std::numeric_limits<T>::max());
     T& count = *update.value(0).mutable_data<T>();
     if (count >= limit) return errors::OutOfRange("Reached limit of ", limit);
     ctx.SetOutput(0, Tensor::Scalar<T>(count++));

@@ -38,8 +38,8 @@ absl::StatusOr<Tensor> FreshCopy(KernelContext& ctx, const Tensor& value) {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<ResourceVariable>> FindResourceVariable(KernelContext& ctx, int input,
-                                                                       bool create) {
+absl::StatusOr<std::shared_ptr<ResourceVariable>> FindResourceVariable(KernelContext& ctx,
+                                                                       int input, bool create) {
   const auto& handle = ctx.input(input).scalar<ResourceHandle>();
   if (handle.device != ctx.device().name()) {
     return errors::InvalidArgument("Trying to access resource ", handle.name, " located in device ",

@@ -17,7 +17,8 @@ struct ResourceVariable final : Resource {
 };
 
 // The variable whose handle is the given input. With `create`, a missing one is made, valueless.
-absl::StatusOr<std::shared_ptr<ResourceVariable>> FindResourceVariable(KernelContext& ctx, int input,
+absl::StatusOr<std::shared_ptr<ResourceVariable>> FindResourceVariable(KernelContext& ctx,
+                                                                       int input,
                                                                        bool create = false);
 
 // Fails unless `value`, that of the variable at `input`, exists and has the given type.

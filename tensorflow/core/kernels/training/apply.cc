@@ -47,8 +47,9 @@ class OptimizerKernel final : public Kernel {
       });
       return absl::OkStatus();
     }
-    TF_ASSIGN_OR_RETURN(const VariableRows rows, VariableRows::AtIndices(update.value(0).shape(),
-                                                                       ctx.input(inputs_->indices)));
+    TF_ASSIGN_OR_RETURN(
+        const VariableRows rows,
+        VariableRows::AtIndices(update.value(0).shape(), ctx.input(inputs_->indices)));
     rows.ForEachUpdate(ctx, bytes_per_element, [&](int64_t row, int64_t i) {
       Apply(settings, update, row * rows.length, gradient.bytes() + i * rows.length * element_size_,
             rows.length);

@@ -75,9 +75,9 @@ absl::Status ResourceGatherShape(ShapeContext& c) {
   const int64_t batch_dims = c.attr<int64_t>("batch_dims");
   if (batch_dims < 0 || (variable.has_rank() && batch_dims >= variable.rank()) ||
       (indices.has_rank() && batch_dims > indices.rank())) {
-    return errors::InvalidArgument("params must be at least 1 dimensional after batch_dims = ",
-                                   batch_dims, ", but params.shape is ", variable,
-                                   " and indices.shape is ", indices);
+    return errors::InvalidArgument(
+        "params must be at least 1 dimensional after batch_dims = ", batch_dims,
+        ", but params.shape is ", variable, " and indices.shape is ", indices);
   }
   const int batch = static_cast<int>(batch_dims);
   TF_RETURN_IF_ERROR(Merge(variable.Slice(0, batch), indices.Slice(0, batch)).status());

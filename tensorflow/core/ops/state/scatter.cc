@@ -52,8 +52,9 @@ REGISTER_OP("ScatterMax")
 
 void ByCoordinates(OpBuilder& op) {
   op.SetShapeFn(ScatterNdUpdateShape)
-      .Doc("Replaces, adds to or subtracts from the slices whose coordinates are the rows of "
-           "`indices`.");
+      .Doc(
+          "Replaces, adds to or subtracts from the slices whose coordinates are the rows of "
+          "`indices`.");
 }
 REGISTER_OP("ScatterNdUpdate").With(IntoRef).With(OfAnyType).With(ByCoordinates);
 REGISTER_OP("ScatterNdAdd").With(IntoRef).With(OfNumbers).With(ByCoordinates);

@@ -33,8 +33,9 @@ absl::StatusOr<PartialShape> NdSlicesShape(const PartialShape& variable,
   const int64_t depth = indices.dim(-1);
   if (depth == kUnknownDim || !variable.has_rank()) return PartialShape::Unknown();
   if (depth > variable.rank()) {
-    return errors::InvalidArgument("indices.shape[-1] must be <= params.rank, but indices.shape is ",
-                                   indices, " and params.shape is ", variable);
+    return errors::InvalidArgument(
+        "indices.shape[-1] must be <= params.rank, but indices.shape is ", indices,
+        " and params.shape is ", variable);
   }
   return Concatenate(indices.DropBack(1), variable.DropFront(static_cast<int>(depth)));
 }

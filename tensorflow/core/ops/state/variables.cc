@@ -93,8 +93,9 @@ void CountUpToSignature(OpBuilder& op) {
       .Attr("limit: int")
       .Attr("T: {int32, int64}")
       .SetShapeFn(CountUpToShape)
-      .Doc("Yields a scalar variable's value and adds one to it, atomically. At `limit`, fails "
-           "with OutOfRange.");
+      .Doc(
+          "Yields a scalar variable's value and adds one to it, atomically. At `limit`, fails "
+          "with OutOfRange.");
 }
 REGISTER_OP("CountUpTo").Input("ref: Ref(T)").With(CountUpToSignature);
 REGISTER_OP("ResourceCountUpTo").Input("resource: resource").With(CountUpToSignature);
