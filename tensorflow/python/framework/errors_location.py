@@ -22,14 +22,15 @@ def locate(error: errors_impl.OpError, graph: ops.Graph) -> None:
   except (KeyError, ValueError):  # The runtime made the node.
     return
   for file, line, *_ in reversed(op._traceback):
-    if _is_users(file):
+    if is_users(file):
       place = f"{os.path.basename(file)}:{line}"
       error._message = f"{error.message.removesuffix(']]')}, built at {place}]]"
       error.args = (error._message,)
       return
 
 
-def _is_users(file: str) -> bool:
+def is_users(file: str) -> bool:
+  """Returns whether a frame in `file` belongs to the program, and not to this package."""
   if file.startswith(_PACKAGE):
     return file.startswith(_EXAMPLES) or file.endswith("_test.py")
   return os.path.basename(file) != "contextlib.py"

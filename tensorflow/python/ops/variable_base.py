@@ -117,7 +117,8 @@ class Variable(metaclass=_VariableType):
         shape = value.shape
       self._initial_value: Tensor | None = value
       self._storage = self._add_storage(tensor_shape.as_shape(shape), value.dtype.base_dtype, scope)
-      guarded = initial_values.guard(value)
+      with ops.name_scope("guarded"):
+        guarded = initial_values.guard(value)
       with ops.colocate_with(self.op):
         self._initializer_op = self._add_initializer(guarded, validate_shape)
       with ops.colocate_with(self.op) if caching_device is None else ops.device(caching_device):

@@ -4,17 +4,14 @@ import dataclasses
 import enum
 import functools
 import inspect
-import os
 import traceback
 from typing import Any
 
-from tensorflow.python.framework import dtypes, ops, tensor_shape
+from tensorflow.python.framework import dtypes, errors_location, ops, tensor_shape
 from tensorflow.python.ops import array_ops, init_ops, variable_creation, variable_parts
 from tensorflow.python.ops.variable_base import Variable
 from tensorflow.python.ops.variable_parts import PartitionedVariable, PartitionInfo
 from tensorflow.python.util.tf_export import tf_export
-
-_LIBRARY_FOLDER = os.path.dirname(os.path.dirname(__file__))
 
 
 class _ReuseMode(enum.Enum):
@@ -103,7 +100,7 @@ class VariableStore:
     is_whole = isinstance(found, PartitionedVariable)
     if not reuse:
       frames = (next(iter(found)) if is_whole else found)._as_graph_element().op.traceback
-      own = [frame for frame in frames if not frame.filename.startswith(_LIBRARY_FOLDER)]
+      own = [frame for frame in frames if errors_location.is_users(frame.filename)]
       raise ValueError(
         f"Variable {name} already exists, disallowed. Did you mean to set reuse=True or "
         "reuse=tf.AUTO_REUSE in VarScope? Originally defined at:\n\n"

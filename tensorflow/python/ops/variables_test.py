@@ -58,7 +58,8 @@ def test_initial_values_may_read_other_variables(sess, each_kind):
   a = tf.Variable(tf.random_normal([3]))
   b = tf.Variable(a * 2)
   c = tf.Variable(b.initialized_value() + a)
-  d = tf.Variable(c)
+  d = tf.Variable(c, name="d")
+  assert "guarded" not in d.value().name and "read_" not in d.value().name
   initialize()
   np.testing.assert_allclose(sess.run([b, c, d]), np.outer([2, 3, 3], a.eval()), rtol=1e-6)
 
@@ -114,6 +115,21 @@ def test_variable_inside_control_flow(sess, each_kind):
   assert result.eval() == 2
   with pytest.raises(ValueError, match="use a lambda"):
     tf.cond(tf.constant(True), lambda: tf.Variable(tf.ones([])), lambda: 0.0)
+
+
+def test_updates_run_where_the_variable_is(each_kind):
+  with tf.device("/cpu:0"):
+    v = tf.Variable([1.0, 2.0])
+  with tf.device("/cpu:1"):
+    copy = tf.Variable(v * 2)
+    updates = [v.assign([1, 1]), tf.assign_add(v, [1, 1]), tf.scatter_add(v, [0], [1])]
+    updates += [v[1:].assign([5]), tf.report_uninitialized_variables(), v.sparse_read(0), v + 1]
+    updates += [tf.train.AdamOptimizer(1.0).minimize(tf.reduce_sum(v), var_list=[v])]
+  with tf.Session(config=tf.ConfigProto(device_count={"CPU": 2})) as sess:
+    initialize()
+    for update in updates:
+      sess.run(update)
+    np.testing.assert_allclose(sess.run([v, copy]), [[2, 4], [2, 4]], rtol=1e-4)
 
 
 def test_proto_round_trip(sess, each_kind):
