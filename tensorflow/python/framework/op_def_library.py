@@ -9,6 +9,8 @@ from tensorflow.python.framework.op_signature import Arg, OpSignature
 from tensorflow.python.framework.operation import Operation
 from tensorflow.python.framework.tensor import Tensor
 
+_RESOURCE = dtypes.resource.as_datatype_enum
+
 
 def apply_op(op_type: str, name: str | None, inputs: tuple[Any, ...], attrs: dict[str, Any]) -> Any:
   """Adds an operation, converting its inputs and inferring their type and length attributes.
@@ -42,7 +44,10 @@ def apply_op(op_type: str, name: str | None, inputs: tuple[Any, ...], attrs: dic
     stacks.graphs.items.pop()
     scopes.name = outer
   with graph.as_default():  # Device functions and control flow may add operations of their own.
-    return _results(signature, graph._add_op(signature, tensors, settings, prefix))
+    if binder.state is None:
+      return _results(signature, graph._add_op(signature, tensors, settings, prefix))
+    with graph.colocate_with(binder.state, ignore_existing=True):
+      return _results(signature, graph._add_op(signature, tensors, settings, prefix))
 
 
 def _leaves(values: Any) -> Iterator[Any]:
@@ -80,17 +85,20 @@ def _type_names(values: Any) -> str:
 class _InputBinder:
   """Converts one operation's inputs in order, each under the types that earlier ones have set."""
 
-  __slots__ = ("_signature", "_sources", "settings")
+  __slots__ = ("_signature", "_sources", "settings", "state")
 
   def __init__(self, signature: OpSignature) -> None:
     self._signature = signature
     self._sources: dict[str, str] = {}  # An inferred attribute -> the argument that decided it.
     self.settings: dict[str, attributes.Setting] = {}
+    self.state: Tensor | None = None  # The first ref or handle, whose device the op must share.
 
   def bind(self, arg: Arg, value: Any) -> Tensor | list[Tensor]:
     if not arg.is_list:
       tensor = self._convert(arg, value)
       self._accept(arg, tensor)
+      if self.state is None and (arg.is_ref or arg.dtype == _RESOURCE):
+        self.state = tensor
       return tensor
     if not isinstance(value, list | tuple):
       raise TypeError(

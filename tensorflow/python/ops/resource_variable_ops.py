@@ -51,11 +51,8 @@ class ResourceVariable(variable_base.Variable):
 
   def _add_snapshot(self) -> Tensor:
     with ops.name_scope("Read"):
-      if self._caching_device is None:
-        return self._read()
-      with ops.colocate_with(self.op):
-        value = self._read()
-      return array_ops.identity(value)
+      value = self._read()
+      return value if self._caching_device is None else array_ops.identity(value)
 
   def _as_graph_element(self) -> Tensor:
     return self._snapshot
@@ -84,8 +81,7 @@ class ResourceVariable(variable_base.Variable):
   def value(self) -> Tensor:
     if self._caching_device is not None:
       return self._snapshot
-    with self.graph.colocate_with(None, ignore_existing=True):
-      value = self._read()
+    value = self._read()
     value.set_shape(self.shape)
     return value
 

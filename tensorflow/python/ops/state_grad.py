@@ -21,8 +21,7 @@ def _read_variable_grad(op: Operation, grad: Tensor) -> Tensor:
 @ops.RegisterGradient("ResourceGather")
 def _resource_gather_grad(op: Operation, grad: Tensor) -> tuple[IndexedSlices | Tensor, None]:
   handle, indices = op.inputs
-  with ops.colocate_with(handle):
-    shape = gen_resource_variable_ops.variable_shape(handle)
+  shape = gen_resource_variable_ops.variable_shape(handle)
   batch_dims = op.get_attr("batch_dims")
   values = array_ops.reshape(
     grad, array_ops.concat([[array_ops.size(indices)], shape[batch_dims + 1 :]], 0)
