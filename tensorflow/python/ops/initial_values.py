@@ -81,6 +81,7 @@ def _can_copy(op: Operation) -> bool:
 def _with_inputs(op: Operation, inputs: list[Tensor]) -> Operation:
   if all(new is old for new, old in zip(inputs, op.inputs)):
     return op
-  with ops.control_dependencies(op.control_inputs):
-    name = op.name.rpartition("/")[2]
-    return op.graph.create_op(op.type, inputs, name=name, attrs=op.node_def.attr)
+  name = op.name.rpartition("/")[2]
+  with ops.colocate_with(None, ignore_existing=True), ops.device(op.device):
+    with ops.control_dependencies(op.control_inputs):
+      return op.graph.create_op(op.type, inputs, name=name, attrs=op.node_def.attr)
