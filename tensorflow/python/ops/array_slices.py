@@ -59,7 +59,13 @@ def strided_slice(
     if var is None:
       raise ValueError("Sliced assignment is only supported for variables")
     name = name or f"{result.op.name}/_assign/"
-    return var._strided_slice_assign(*list(result.op.inputs)[1:], val, name, *masks)
+    bounds = list(result.op.inputs)[1:]
+    with result.graph.as_default():
+      value = ops.convert_to_tensor(val, result.dtype)
+    if not var._is_resource:
+      return gen_array_ops.strided_slice_assign(var._ref(), *bounds, value, *masks, name=name)
+    update = gen_array_ops.resource_strided_slice_assign(var.handle, *bounds, value, *masks, name)
+    return var._read_after(update)
 
   result.assign = assign  # type: ignore[attr-defined]
   return result

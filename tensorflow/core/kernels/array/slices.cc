@@ -2,6 +2,7 @@
 
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
+#include "tensorflow/core/kernels/state/variable_access.h"
 #include "tensorflow/core/ops/array/slice_plan.h"
 
 namespace headrace {
@@ -25,6 +26,7 @@ class SubscriptKernel : public Kernel {
 
  protected:
   struct Box {
+    Shape shape;  // `sizes`, with the axes that the subscript adds and drops.
     Dims sizes;
     Window window;
   };
@@ -34,7 +36,7 @@ class SubscriptKernel : public Kernel {
     const Dims end = ctx.input(2).ToInts();
     TF_ASSIGN_OR_RETURN(const SlicePlan plan,
                         PlanSlice(whole.dims(), masks_, &begin, &end, ctx.input(3).ToInts()));
-    Box box = {plan.count, Window::Dense(whole.dims())};
+    Box box = {Shape(plan.shape), plan.count, Window::Dense(whole.dims())};
     for (int axis = 0; axis < whole.rank(); ++axis) {
       box.window.Narrow(axis, plan.first[axis], plan.step[axis]);
     }
@@ -43,6 +45,10 @@ class SubscriptKernel : public Kernel {
 
   absl::Status Write(const KernelContext& ctx, Tensor& whole, const Tensor& part) const {
     TF_ASSIGN_OR_RETURN(const Box box, Locate(ctx, whole.shape()));
+    if (box.shape != part.shape()) {  // The rule cannot see behind a handle.
+      return errors::InvalidArgument("The slice has shape ", box.shape, ", but value has shape ",
+                                     part.shape());
+    }
     StridedCopy(ctx, box.sizes, whole, box.window, part, Window::Dense(box.sizes));
     return absl::OkStatus();
   }
@@ -69,26 +75,18 @@ REGISTER_KERNEL("StridedSliceGrad", kCpu, MakeKernel<StridedSliceGradKernel>);
 
 class StridedSliceAssignKernel final : public SubscriptKernel {
   absl::Status Compute(KernelContext& ctx) override {
-    ctx.ForwardInput(0, 0);
     Tensor value = ctx.input(4);
-    if (value.SharesBufferWith(ctx.input(0))) {
+    // Strings are replaced as a whole, so without the lock a write to another slice could be lost.
+    VariableUpdate update(ctx);
+    TF_RETURN_IF_ERROR(update.Begin(1, value.dtype(), /*use_locking=*/!IsPlain(value.dtype())));
+    if (value.SharesBufferWith(update.value(0))) {
       TF_ASSIGN_OR_RETURN(value, value.Clone(ctx.device().allocator()));
     }
-    if (IsPlain(value.dtype())) return Write(ctx, ctx.mutable_input(0), value);
-
-    // Strings cannot change beside a reader. The lock keeps writes to other slices from being lost.
-    Variable& variable = ctx.variable(0);
-    const std::lock_guard lock(variable.update_mutex());
-    TF_ASSIGN_OR_RETURN(Tensor updated, variable.value().Clone(ctx.device().allocator()));
-    if (updated.shape() != ctx.input(0).shape()) {
-      return errors::Aborted(variable.name(), " changed shape while a slice was being assigned");
-    }
-    TF_RETURN_IF_ERROR(Write(ctx, updated, value));
-    variable.Replace(std::move(updated));
-    return absl::OkStatus();
+    return Write(ctx, update.value(0), value);
   }
 };
 REGISTER_KERNEL("StridedSliceAssign", kCpu, MakeKernel<StridedSliceAssignKernel>);
+REGISTER_KERNEL("ResourceStridedSliceAssign", kCpu, MakeKernel<StridedSliceAssignKernel>);
 
 }  // namespace
 }  // namespace headrace

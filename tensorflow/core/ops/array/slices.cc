@@ -83,7 +83,7 @@ absl::Status WrittenSliceShape(ShapeContext& c, const PartialShape& whole, const
     return errors::InvalidArgument("The slice has shape ", slice, ", but ", part, " has shape ",
                                    c.Input(part));
   }
-  c.SetOutput(0, whole);
+  SetEveryOutput(c, whole);
   return absl::OkStatus();
 }
 
@@ -126,6 +126,19 @@ REGISTER_OP("StridedSliceAssign")
     .Output("output_ref: Ref(T)")
     .SetShapeFn(StridedSliceAssignShape)
     .Doc("Writes `value` into the slice of a variable that StridedSlice would read.");
+
+absl::Status ResourceStridedSliceAssignShape(ShapeContext& c) {
+  TF_RETURN_IF_ERROR(c.CheckRank("ref", 0));
+  const std::vector<ShapeAndType>& contents = c.InputContents("ref");
+  return WrittenSliceShape(c, contents.empty() ? PartialShape() : contents[0].shape, "value");
+}
+REGISTER_OP("ResourceStridedSliceAssign")
+    .Input("ref: resource")
+    .With(WithSubscript)
+    .Input("value: T")
+    .SetIsStateful()
+    .SetShapeFn(ResourceStridedSliceAssignShape)
+    .Doc("StridedSliceAssign for a resource variable.");
 
 }  // namespace
 }  // namespace headrace
