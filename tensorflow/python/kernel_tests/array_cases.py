@@ -178,6 +178,7 @@ _SLICES = [
          [Args(R([3, 4, 2]), [1, 1, 0], [-1, 2, 2]), Args(R([3]), [3], [0]),
           Args(R([3, 2]), np.int64([1, 0]), [1, 2])], MOVED_TYPES, ["input"], second_order=True,
          rejects=[Bad(Args(R([3]), [-1], [1]), ValueError, "Expected begin[0] in [0, 3]"),
+                  Bad(Args(R([3]), np.int64([-2**63]), [1]), ValueError, "Expected begin[0]"),
                   Bad(Args(R([3]), [1], [3]), ValueError, "Expected size[0] in [0, 2]"),
                   Bad(Args(R([3]), [0, 0], [1, 1]), ValueError, "begin has length 2")]),
   OpCase("StridedSlice", lambda x, *bounds, **masks: x[_subscript(*bounds, **masks)],

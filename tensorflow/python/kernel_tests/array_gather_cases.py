@@ -35,8 +35,7 @@ def _gather_nd(params, indices):
 
 def _scatter(combine):
   def reference(whole, indices, updates):
-    is_rows = indices.ndim == 1 and updates.ndim == whole.ndim
-    combine(whole, indices if is_rows else tuple(np.moveaxis(indices, -1, 0)), updates[()])
+    combine(whole, tuple(np.moveaxis(indices, -1, 0)), updates[()])
     return whole
 
   return reference
@@ -74,7 +73,7 @@ def _stitch(indices, data):
 
 # fmt: off
 _SCATTERS = [Args(R([4, 9]), [[3], [0]], R([2, 9])), Args(R([2, 3]), [[[1, 2]], [[0, 0]]], R([2, 1])),
-             Args(R([2, 3]), [1, 2], R([])), Args(R([4]), [3, 0, 1], R([3]))]
+             Args(R([2, 3]), [1, 2], R([])), Args(R([4]), [[3], [0], [1]], R([3]))]
 _BOUNDS = [Args(Typed([[1, 2, 2, 5], [0, 0, 0, 9]]), Typed([[2, 0, 7], [0, 9, 3]]), out_type=int64),
            Args(Empty(shape=[1, 0]), Typed([[1]]))]
 _VECTORS = [Args(Typed([4, 1, 4, 9, 1, 4])), Args(R([40]), out_idx=int64), Args(Empty())]
@@ -103,7 +102,7 @@ CASES = [
                   Bad(Args(R([3]), [[0, 0]]), ValueError, "indices.shape[-1] must be <=")]),
   OpCase("ScatterNd", lambda i, x, shape: _scatter(np.add.at)(np.zeros(shape, x.dtype), i, x),
          [Args([[1], [3], [1]], R([3, 11]), [4, 11]), Args([[0, 1]], R([1]), [2, 2]),
-          Args([1, 1], R([2]), [3])], NUMBER_TYPES, ["updates"],
+          Args([1], R([2]), [3, 2])], NUMBER_TYPES, ["updates"],
          rejects=[Bad(Args([[2]], R([1]), [2]), InvalidArgumentError, "[2] does not index into"),
                   Bad(Args([[0]], R([2]), [2]), ValueError, "updates must have shape [1]")]),
   OpCase("TensorScatterUpdate", _scatter(np.ndarray.__setitem__), _SCATTERS, MOVED_TYPES,

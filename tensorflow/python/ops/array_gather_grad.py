@@ -56,24 +56,17 @@ def _gather_nd_grad(op: Operation, grad: Tensor) -> list[Any]:
   return [array_ops.scatter_nd(indices, grad, shape), None]
 
 
-def _addresses(indices: Tensor, updates: Tensor, whole: Tensor) -> Tensor:
-  """A scatter takes a vector of row numbers for a column of addresses. GatherNd does not."""
-  is_rows = indices.shape.rank == 1 and updates.shape.rank == whole.shape.rank
-  return array_ops.expand_dims(indices, 1) if is_rows and whole.shape.rank else indices
-
-
 @ops.RegisterGradient("ScatterNd")
 def _scatter_nd_grad(op: Operation, grad: Tensor) -> list[Any]:
-  indices = _addresses(op.inputs[0], op.inputs[1], op.outputs[0])
-  return [None, array_ops.gather_nd(grad, indices), None]
+  return [None, array_ops.gather_nd(grad, op.inputs[0]), None]
 
 
 @ops.RegisterGradient("TensorScatterAdd")
 @ops.RegisterGradient("TensorScatterSub")
 @ops.RegisterGradient("TensorScatterUpdate")
 def _tensor_scatter_grad(op: Operation, grad: Tensor) -> list[Any]:
-  tensor, indices, updates = op.inputs
-  picked = array_ops.gather_nd(grad, _addresses(indices, updates, tensor))
+  indices = op.inputs[1]
+  picked = array_ops.gather_nd(grad, indices)
   if op.type == "TensorScatterUpdate":
     grad = array_ops.tensor_scatter_update(grad, indices, array_ops.zeros_like(picked))
   return [grad, None, -picked if op.type == "TensorScatterSub" else picked]

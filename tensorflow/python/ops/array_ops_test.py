@@ -20,8 +20,9 @@ def hidden(value, shape=None):
 
 
 def check(tensor, expected, static=None):
-  np.testing.assert_array_equal(tensor.eval(), expected, strict=isinstance(expected, np.ndarray))
-  assert np.shape(tensor.eval()) == np.shape(expected)
+  value = tensor.eval()
+  np.testing.assert_array_equal(value, expected, strict=isinstance(expected, np.ndarray))
+  assert np.shape(value) == np.shape(expected)
   assert static is None or tensor.shape.as_list() == static
 
 
@@ -100,6 +101,15 @@ def test_assigning_to_a_slice(sess, use_resource):
   check(tf.identity(v), [7, 3, 2])
   with pytest.raises(ValueError, match="only supported for variables"):
     tf.zeros([2])[0].assign(1)
+
+
+def test_partly_known_arguments_give_partly_known_shapes():
+  x, n = hidden(X, [None, 3, 4]), hidden(1, [])
+  check(tf.slice(x, [0, n, 1], [n, -1, -1]), X[:1, 1:, 1:], [None, None, 3])
+  check(tf.tile(x, [1, n, 2]), np.tile(X, [1, 1, 2]), [None, None, 8])
+  check(tf.reshape(X, [n, 24]), X.reshape(1, 24), [1, 24])
+  with pytest.raises(ValueError, match="evenly divisible by 12 but is 7"):
+    tf.reshape(x, [7])
 
 
 def test_placeholders():

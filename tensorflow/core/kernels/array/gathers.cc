@@ -65,9 +65,8 @@ REGISTER_KERNEL("GatherNd", kCpu, GatherNd);
 enum class Scatter { kUpdate, kAdd, kSubtract };
 
 absl::Status ScatterInto(Tensor& whole, const Tensor& indices, const Tensor& updates, Scatter how) {
-  const bool row_numbers = indices.rank() == 1 && updates.rank() == whole.rank() && whole.rank() > 0;
-  const int depth = row_numbers ? 1 : static_cast<int>(indices.dim(-1));
-  const int64_t count = indices.shape().Product(0, indices.rank() - (row_numbers ? 0 : 1));
+  const int depth = static_cast<int>(indices.dim(-1));
+  const int64_t count = indices.shape().Product(0, indices.rank() - 1);
   TF_ASSIGN_OR_RETURN(const Dims rows, CheckedAddresses(indices, count, depth, whole.shape()));
   const int64_t length = whole.shape().Product(depth, whole.rank());
   const RowCopier copy(whole.dtype(), length);

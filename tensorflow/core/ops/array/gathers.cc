@@ -86,14 +86,7 @@ REGISTER_OP("GatherNd")
     .Doc("Picks the slices of `params` whose leading coordinates are the last axis of `indices`.");
 
 absl::Status ScatteredShape(ShapeContext& c, const PartialShape& whole) {
-  PartialShape slices;
-  if (c.Input("indices").rank() == 1 && c.Input("updates").rank() == whole.rank() &&
-      whole.rank() > 0) {
-    // A vector of indices is one address, or as here, a row number for each update.
-    slices = whole.WithDim(0, c.Input("indices").dim(0));
-  } else if (c.Input("indices").rank() != 1 || c.Input("updates").has_rank()) {
-    TF_ASSIGN_OR_RETURN(slices, AddressedShape(c, whole));
-  }
+  TF_ASSIGN_OR_RETURN(const PartialShape slices, AddressedShape(c, whole));
   if (!slices.IsCompatibleWith(c.Input("updates"))) {
     return errors::InvalidArgument("updates must have shape ", slices, ", but has ",
                                    c.Input("updates"), ", for indices of shape ",

@@ -11,25 +11,29 @@ absl::Status SliceShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const PartialShape input, InputWithRankOfLength(c, 0, {1, 2}));
   if (!input.has_rank()) return absl::OkStatus();
   c.SetOutput("output", PartialShape::OfRank(input.rank()));
-  std::optional<Dims> sizes = c.InputInts("size");
-  if (!sizes) return absl::OkStatus();
-  const std::optional<Dims> begin = c.InputInts("begin");
+  const Dims unknown(input.rank(), kUnknownInt);
+  const Dims begin = c.InputPartialInts("begin").value_or(unknown);
+  Dims sizes = c.InputPartialInts("size").value_or(unknown);
   for (int axis = 0; axis < input.rank(); ++axis) {
-    const bool known = begin && input.dim(axis) != kUnknownDim;
+    const bool has_first = begin[axis] != kUnknownInt || c.InputValue("begin") != nullptr;
+    const bool known = has_first && input.dim(axis) != kUnknownDim;
     const int64_t limit = known ? input.dim(axis) : std::numeric_limits<int64_t>::max();
-    const int64_t first = begin ? (*begin)[axis] : 0;
-    int64_t& size = (*sizes)[axis];
+    const int64_t first = has_first ? begin[axis] : 0;
     if (first < 0 || first > limit) {
       return errors::InvalidArgument("Expected begin[", axis, "] in [0, ",
                                      known ? absl::StrCat(limit) : "?", "], but got ", first);
     }
-    if (size < -1 || size > limit - first) {
+    int64_t& size = sizes[axis];
+    if (size == kUnknownInt && c.InputValue("size") == nullptr) {
+      size = kUnknownDim;
+    } else if (size == -1) {
+      size = known ? limit - first : kUnknownDim;
+    } else if (size < 0 || size > limit - first) {
       return errors::InvalidArgument("Expected size[", axis, "] in [0, ",
                                      known ? absl::StrCat(limit - first) : "?", "], but got ", size);
     }
-    if (size == -1) size = known ? limit - first : kUnknownDim;
   }
-  c.SetOutput("output", PartialShape(*sizes));
+  c.SetOutput("output", PartialShape(sizes));
   return absl::OkStatus();
 }
 REGISTER_OP("Slice")

@@ -31,7 +31,10 @@ absl::Status ReshapeShape(ShapeContext& c) {
   const PartialShape& input = c.Input("tensor");
   TF_ASSIGN_OR_RETURN(const int64_t count, input.NumElements());
   const int64_t unknowns = std::count(sizes->begin(), sizes->end(), kUnknownDim);
-  if (count != kUnknownDim && unknowns <= 1) {
+  if (count == kUnknownDim && unknowns == 0) {
+    TF_ASSIGN_OR_RETURN(const int64_t factor, KnownProduct(input.dims(), true));
+    TF_RETURN_IF_ERROR(DivideDim(wanted, factor).status());
+  } else if (count != kUnknownDim && unknowns <= 1) {
     if (unknowns == 0 || wanted == 0 ? count != wanted : count % wanted != 0) {
       return errors::InvalidArgument(
           "Cannot reshape a tensor with ", count, " elements to shape ", FormatDims(*sizes),
