@@ -44,6 +44,11 @@ HWY_NOINLINE V EachLane(float (*function)(float, float), V x, V y) {
 HWY_INLINE V Power(V x, V y) {
   if (hn::AllTrue(Floats(), y == k(2))) return x * x;
   if (hn::AllTrue(Floats(), y == k(1))) return x;  // As in the gradient of a square.
+  if (hn::AllTrue(Floats(), y == k(3))) return x * x * x;
+  if (hn::AllTrue(Floats(), hn::And(hn::Abs(y) == k(0.5), x >= k(0)))) {
+    const V root = hn::Sqrt(hn::Abs(x));
+    return hn::IfThenElse(y > k(0), root, k(1) / root);
+  }
   return EachLane(powf, x, y);
 }
 

@@ -49,6 +49,14 @@ inline constexpr double kLn2Low = 0.6931471805599453 - kLn2High;
 template <class V>
 using Ints = hn::VFromD<hn::RebindToSigned<hn::DFromV<V>>>;
 
+// The highest power's coefficient comes first.
+template <class V, typename... Coefficients>
+HWY_INLINE V Polynomial(V x, double first, Coefficients... rest) {
+  V value = Splat(x, first);
+  ((value = hn::MulAdd(value, x, Splat(x, rest))), ...);
+  return value;
+}
+
 // Splits e^x into 2^n (1 + m), with |m| < 0.42, and returns m.
 template <class V>
 HWY_INLINE V SplitExp(V x, Ints<V>& n) {
@@ -57,10 +65,7 @@ HWY_INLINE V SplitExp(V x, Ints<V>& n) {
   V r = hn::NegMulAdd(whole, Splat(x, kLn2High), x);
   r = hn::NegMulAdd(whole, Splat(x, kLn2Low), r);
   // A least-squares fit of (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2.
-  V p = hn::MulAdd(Splat(x, 0.00139391823), r, Splat(x, 0.00836586908));
-  p = hn::MulAdd(p, r, Splat(x, 0.0416663835));
-  p = hn::MulAdd(p, r, Splat(x, 0.166665503));
-  p = hn::MulAdd(p, r, Splat(x, 0.500000004));
+  const V p = Polynomial(r, 0.00139391823, 0.00836586908, 0.0416663835, 0.166665503, 0.500000004);
   return hn::MulAdd(p, r * r, r);
 }
 
@@ -103,9 +108,7 @@ HWY_INLINE V Log(V x) {
   // ln(1 + f) = 2 atanh(s) = f - s (f - 2 s^2 / 3 - 2 s^4 / 5 - ...).
   const V s = f / (f + Splat(x, 2));
   const V z = s * s;
-  V p = hn::MulAdd(Splat(x, 2.0 / 9), z, Splat(x, 2.0 / 7));
-  p = hn::MulAdd(p, z, Splat(x, 2.0 / 5));
-  p = hn::MulAdd(p, z, Splat(x, 2.0 / 3));
+  const V p = internal::Polynomial(z, 2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3);
   const V exponent = hn::ConvertTo(d, k);
   V y = hn::NegMulAdd(s, hn::NegMulAdd(p, z, f), f);
   y = hn::MulAdd(exponent, Splat(x, internal::kLn2Low), y);
@@ -135,6 +138,20 @@ HWY_INLINE V Tanh(V x) {
 template <class V>
 HWY_INLINE V Sigmoid(V x) {
   return Splat(x, 1) / (Splat(x, 1) + vec::Exp(hn::Neg(x)));
+}
+
+template <class V>
+HWY_INLINE V Erf(V x) {
+  const V one = Splat(x, 1);
+  const V size = hn::Min(Splat(x, 4), hn::Abs(x));
+  // Least-squares fits of erf(x) / x - 1 below 1, and of ln(1 - erf(x)) above.
+  const V excess = internal::Polynomial(x * x, 7.88249711e-05, -0.000801885499, 0.00518931194,
+                                        -0.0268543288, 0.112835975, -0.376126269, 0.128379166);
+  const V log_rest = internal::Polynomial(size - one, 0.000167904428, -0.0017650675, 0.00981660523,
+                                          -0.0414619432, -0.843126757, -2.63896621, -1.84960552);
+  const V value =
+      hn::IfThenElse(size >= one, one - vec::Exp(log_rest), hn::MulAdd(excess, size, size));
+  return hn::CopySignToAbs(value, x);
 }
 
 // ln(1 + e^x)

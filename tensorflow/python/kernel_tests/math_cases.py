@@ -102,7 +102,7 @@ def sorted_segment(op, function, types, gap=0):
       Bad(Args(Random([2]), [-1, 0]), InvalidArgumentError, "must be >= 0"),
       Bad(Args(Random([2]), [0]), ValueError, "same size"),
       Bad(Args(Random([1]), np.array([2**63 - 1])), InvalidArgumentError, "overflow"),
-      Bad(Args(Random([1]), np.array([2**50])), ResourceExhaustedError, ""),
+      Bad(Args(Random([1]), np.array([2**50])), ResourceExhaustedError, "llocat"),
     ],
   )
 

@@ -1,5 +1,7 @@
 """The vector loops and the two drivers, on sizes and values that the op table does not reach."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -21,6 +23,7 @@ FUNCTIONS = {
   "sigmoid": lambda x: 1 / (1 + np.exp(-x)),
   "softplus": lambda x: np.logaddexp(x, 0),
   "rsqrt": lambda x: 1 / np.sqrt(x),
+  "erf": np.vectorize(math.erf),
   "sin": np.sin,
   "cos": np.cos,
 }
@@ -39,6 +42,14 @@ def test_float32_functions_are_within_4_ulp(name, run):
   error = np.abs(actual[finite] - exact[finite])
   allowed = np.maximum(4 * np.spacing(np.abs(rounded[finite])), 2 * np.finfo("f").tiny)
   assert list(x[finite][~(error <= allowed)]) == []
+
+
+@pytest.mark.parametrize("power", [2, 1, 3, 0.5, -0.5, 0, 1.7])
+def test_shortcuts_for_common_powers(power, run):
+  x = np.repeat(np.float32([0, 0.3, 7, -2, np.inf, -np.inf, np.nan]), 16)
+  with np.errstate(all="ignore"):
+    expected = np.power(x, np.full(x.shape, power, np.float64))
+  np.testing.assert_allclose(run(tf.pow(x, power)), expected, rtol=3e-7)
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, np.int8, np.int64, np.complex128])

@@ -113,7 +113,8 @@ def _floor_mod_grad(op: Operation, grad: Tensor) -> Gradients:
 @ops.RegisterGradient("Mod")
 @ops.RegisterGradient("TruncateMod")
 def _truncate_mod_grad(op: Operation, grad: Tensor) -> Gradients:
-  return _to_inputs(op, grad, grad * -math_ops.truncatediv(*op.inputs))
+  x, y = op.inputs
+  return _to_inputs(op, grad, grad * -math_ops.truncatediv(x, y))
 
 
 @ops.RegisterGradient("Xlogy")
@@ -151,12 +152,12 @@ def _squared_difference_grad(op: Operation, grad: Tensor) -> Gradients:
 
 @ops.RegisterGradient("Maximum")
 def _maximum_grad(op: Operation, grad: Tensor) -> Gradients:
-  return _to_inputs(op, *_split(math_ops.greater_equal(*op.inputs), grad))
+  return _to_inputs(op, *_split(op.inputs[0] >= op.inputs[1], grad))
 
 
 @ops.RegisterGradient("Minimum")
 def _minimum_grad(op: Operation, grad: Tensor) -> Gradients:
-  return _to_inputs(op, *_split(math_ops.less_equal(*op.inputs), grad))
+  return _to_inputs(op, *_split(op.inputs[0] <= op.inputs[1], grad))
 
 
 @ops.RegisterGradient("ClipByValue")

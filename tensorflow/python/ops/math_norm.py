@@ -4,6 +4,8 @@ import math
 import numbers
 from typing import Any
 
+import numpy as np
+
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.ops import gen_array_ops, math_ops
@@ -55,11 +57,11 @@ def norm(
     keep_dims: An old spelling of `keepdims`.
   """
   keepdims = deprecated_argument_lookup("keepdims", keepdims, "keep_dims", keep_dims)
-  axes = None if axis is None else [axis] if isinstance(axis, numbers.Integral) else list(axis)
+  axes = None if axis is None else np.ravel(axis).tolist()
   with ops.name_scope(name, "norm", [tensor]):
     x = ops.convert_to_tensor(tensor, name="tensor")
     if axes is not None and len(axes) != 1:
-      result = _matrix_norm(x, ord, [int(each) for each in axes])
+      result = _matrix_norm(x, ord, axes)
     elif ord == "euclidean" or (isinstance(ord, numbers.Real) and float(ord) > 0):
       result = _vector_norm(x, 2 if ord == "euclidean" else ord, axes)
     else:

@@ -113,6 +113,16 @@ def test_counting():
   check(tf.histogram_fixed_width_bins(values, [0, 5], 5), [0, 0, 1, 2, 4, 4])
 
 
+def test_confusion_matrix():
+  check(tf.confusion_matrix([1, 2, 2], [[2], [2], [2]]), [[0, 0, 0], [0, 0, 1], [0, 0, 2]])
+  weighted = tf.confusion_matrix([0, 1], fed([[1], [1]], None), 2, tf.float32, weights=[0.5, 2])
+  check(weighted, [[0, 0.5], [0, 2]])
+  with pytest.raises(tf.errors.InvalidArgumentError, match="`labels` contains negative"):
+    tf.confusion_matrix(fed([-1], [1]), [0], 2).eval()
+  with pytest.raises(tf.errors.InvalidArgumentError, match="`predictions` out of bound"):
+    tf.confusion_matrix([0], fed([2], [1]), 2).eval()
+
+
 def test_composed_functions():
   check(tf.log_sigmoid([-200.0, 0]), [-200, -math.log(2)])
   check(tf.math.polyval([2, 0, 1], 3.0), 19)
