@@ -1,4 +1,4 @@
-load("//util:cc.bzl", "tf_cc_library")
+load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
 
 package(default_visibility = [
     "//tensorflow:__pkg__",
@@ -9,11 +9,30 @@ package(default_visibility = [
 
 tf_cc_library(
     name = "common_runtime",
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["test_graph.h"],
+    ),
     units = 2,
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/graph",
         "//tensorflow/core/public",
         "//tensorflow/stream_executor/host",
+    ],
+)
+
+cc_library(
+    name = "test_graph",
+    testonly = True,
+    hdrs = ["test_graph.h"],
+    deps = [":common_runtime"],
+)
+
+tf_cc_test(
+    name = "common_runtime_test",
+    deps = [
+        ":test_graph",
+        "//tensorflow/core/kernels",
     ],
 )

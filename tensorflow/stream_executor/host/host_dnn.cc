@@ -2,6 +2,7 @@
 
 #include "tensorflow/stream_executor/host/blocking.h"
 #include "tensorflow/stream_executor/host/direct_convolution.h"
+#include "tensorflow/stream_executor/host/microkernel.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/pooling.h"
 
@@ -39,18 +40,24 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
   });
 }
 
+// Our kernel spreads the channels that it makes across two vectors. oneDNN has kernels for fewer,
+// and for depthwise filters.
+bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
+  const int64_t made = pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
+  return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
+}
+
 class HostDnn final : public Dnn {
  public:
   explicit HostDnn(ThreadPool& pool) : pool_(pool) {}
 
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
                         Scratch& scratch) override {
-    if (getenv("DNNL")) return OneDnnConvolve(pool_, pass, shape, data, scratch);
-    return ConvolveDirectly(pass, shape, data, scratch);
+    return ConvolveBy(SuitsOneDnn(pass, shape) ? OneDnnConvolve : DirectConvolve<float>, pass, shape, data, scratch);
   }
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
                         Scratch& scratch) override {
-    return ConvolveDirectly(pass, shape, data, scratch);
+    return ConvolveBy(DirectConvolve<double>, pass, shape, data, scratch);
   }
 
   absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
@@ -63,12 +70,10 @@ class HostDnn final : public Dnn {
   }
 
  private:
-  template <typename T>
-  absl::Status ConvolveDirectly(ConvolutionPass pass, const WindowShape& shape, Operands<T> data,
-                                Scratch& scratch) {
-    const auto run = [&](Operands<T> last) {
-      return DirectConvolve(pool_, pass, shape, last, scratch);
-    };
+  template <typename T, typename Routine>
+  absl::Status ConvolveBy(Routine routine, ConvolutionPass pass, const WindowShape& shape,
+                          Operands<T> data, Scratch& scratch) {
+    const auto run = [&](Operands<T> last) { return routine(pool_, pass, shape, last, scratch); };
     return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
   }
 

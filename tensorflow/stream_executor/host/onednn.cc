@@ -53,8 +53,7 @@ struct Problem {
       const int64_t reach = (a.output - 1) * a.stride + (a.window - 1) * a.dilation + 1;
       after.push_back(std::max<int64_t>(reach - a.input - a.pad, 0));
     }
-    const Tag data = s.channels_first ? (is_flat ? Tag::nchw : Tag::ncdhw)
-                                      : (is_flat ? Tag::nhwc : Tag::ndhwc);
+    const Tag data = is_flat ? Tag::nhwc : Tag::ndhwc;
     const Tag weights = s.groups > 1 ? (is_flat ? Tag::hwigo : Tag::dhwigo)
                                      : (is_flat ? Tag::hwio : Tag::dhwio);
     x = {x_sizes, dnnl::memory::data_type::f32, data};
@@ -71,13 +70,10 @@ class PreparedConvolution {
  public:
   PreparedConvolution(ConvolutionPass pass, const WindowShape& shape) {
     const Problem p(shape);
-    const auto any = [](const Layout& layout) {
-      return Layout(layout.get_dims(), layout.get_data_type(), Tag::any);
-    };
-    const bool keeps_layout = getenv("KEEP");
-    const Layout x = keeps_layout ? p.x : any(p.x);
-    const Layout y = keeps_layout ? p.y : any(p.y);
-    const Layout filter = any(p.filter);
+    // For one layer at a time, reordering the images costs more than a blocked layout gains.
+    const Layout& x = p.x;
+    const Layout& y = p.y;
+    const Layout filter(p.filter.get_dims(), p.filter.get_data_type(), Tag::any);
     constexpr auto kDirect = dnnl::algorithm::convolution_direct;
     const dnnl::convolution_forward::primitive_desc forward(
         CpuEngine(), dnnl::prop_kind::forward_training, kDirect, x, filter, y, p.strides, p.gaps,
@@ -163,7 +159,7 @@ std::shared_ptr<const PreparedConvolution> Prepare(ConvolutionPass pass, const W
   static std::mutex mutex;
   static auto& cache = *new std::map<std::vector<int64_t>, std::shared_ptr<PreparedConvolution>>;
   std::vector<int64_t> key = {static_cast<int>(pass), threads,  s.batch,         s.input_channels,
-                              s.output_channels,      s.groups, s.channels_first};
+                              s.output_channels,      s.groups};
   for (const WindowAxis& a : s.axes) {
     key.insert(key.end(), {a.input, a.output, a.window, a.stride, a.dilation, a.pad});
   }

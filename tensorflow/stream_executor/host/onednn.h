@@ -12,7 +12,7 @@ namespace headrace::se {
 absl::Status OneDnnGemm(ThreadPool& pool, const GemmShape& shape, const float* a, const float* b,
                         float* c);
 
-// Generates code for a shape at its first use, and keeps it for the most recent shapes.
+// With channels last. Generates code for a shape at its first use, and keeps it for recent shapes.
 absl::Status OneDnnConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,
                             Operands<float> data, Scratch& scratch);
 
