@@ -165,10 +165,11 @@ absl::Status Execution::RunTimed(const PlanNode& node, KernelContext& context) {
 }
 
 void Execution::Share(ReadyStack& ready) {
-  std::function<void()> task = [this, shared = std::exchange(ready, ReadyStack())]() mutable {
+  std::function<void()> task = [this, shared = ready]() mutable {
     Drain(shared);
     Leave();
   };
+  ready.clear();
   num_active_.fetch_add(1, std::memory_order_relaxed);
   step_.Schedule(std::move(task));
 }

@@ -19,6 +19,7 @@ namespace {
 
 constexpr int kMostCpuDevices = 4096;
 constexpr int kMostThreads = 4096;
+constexpr size_t kMostCachedSignatures = 1024;
 
 struct LocalCallable final : Callable {
   Signature signature;
@@ -92,13 +93,12 @@ class LocalSession final : public Session {
     const std::shared_lock open(open_mutex_);
     if (closing_.cancelled()) return Closed();
     const std::lock_guard lock(graph_mutex_);
-    if (std::exchange(num_edits_seen_, graph_.num_edits()) != graph_.num_edits()) {
-      for (auto& [key, callable] : callables_) superseded_.push_back(std::move(callable));
-      callables_.clear();
-    }
+    const bool was_edited = std::exchange(num_edits_seen_, graph_.num_edits()) != graph_.num_edits();
+    if (was_edited || callables_.size() == kMostCachedSignatures) EmptyCache();
     const SignatureKey key = {signature.feeds, signature.fetches, signature.targets};
     if (const auto found = callables_.find(key); found != callables_.end()) return found->second;
     TF_ASSIGN_OR_RETURN(std::shared_ptr<LocalCallable> callable, Compile(signature));
+    issued_.push_back(callable);
     return callables_[key] = std::move(callable);
   }
 
@@ -130,8 +130,10 @@ class LocalSession final : public Session {
     const std::lock_guard closed(open_mutex_);
     if (devices_.empty()) return;
     // Users may keep their Callables, but not the variables that those hold through kernels.
-    for (auto& [key, callable] : callables_) callable->executors.clear();
-    for (auto& callable : superseded_) callable->executors.clear();
+    EmptyCache();
+    for (const std::weak_ptr<LocalCallable>& issued : issued_) {
+      if (const std::shared_ptr<LocalCallable> callable = issued.lock()) callable->executors.clear();
+    }
     stateful_kernels_.clear();
     devices_.clear();
     TrimCpuMemory();
@@ -148,6 +150,11 @@ class LocalSession final : public Session {
     std::vector<DeviceAttributes> attributes;
     for (const auto& device : devices) attributes.push_back(device->attributes());
     return attributes;
+  }
+
+  void EmptyCache() {
+    callables_.clear();
+    issued_.remove_if([](const auto& callable) { return callable.expired(); });
   }
 
   Device& DeviceNamed(const std::string& name) const {
@@ -254,7 +261,7 @@ class LocalSession final : public Session {
   absl::flat_hash_set<NodeId> logged_;
   absl::flat_hash_map<std::string, std::shared_ptr<Kernel>> stateful_kernels_;
   absl::flat_hash_map<SignatureKey, std::shared_ptr<LocalCallable>> callables_;
-  std::vector<std::shared_ptr<LocalCallable>> superseded_;  // Made before a node was edited.
+  std::list<std::weak_ptr<LocalCallable>> issued_;
 };
 
 }  // namespace
