@@ -30,7 +30,9 @@ def _zeros(shape, like):
 
 
 def _one_hot(indices, depth, on_value, off_value, axis=-1):
-  return np.moveaxis(np.where(indices[..., None] == np.arange(depth), on_value, off_value), -1, axis)
+  return np.moveaxis(
+    np.where(indices[..., None] == np.arange(depth), on_value, off_value), -1, axis
+  )
 
 
 def _subscript(begin, end, strides, **masks):
@@ -124,8 +126,8 @@ _VIEWS = [
          rejects=[Bad(Args(R([2]), squeeze_dims=[0]), ValueError, "Can not squeeze dim[0]")]),
   OpCase("Bitcast", lambda x, type: x[..., None].view(np.uint8), [Args(R([2, 3]), type=uint8)],
          [float32, int64]),
-  OpCase("Bitcast", lambda x, type: x.view(np.int32)[..., 0], [Args(R([3, 4]), type=int32)], [uint8],
-         rejects=[Bad(Args(R([3]), type=int32), ValueError, "must end in 4")]),
+  OpCase("Bitcast", lambda x, type: x.view(np.int32)[..., 0], [Args(R([3, 4]), type=int32)],
+         [uint8], rejects=[Bad(Args(R([3]), type=int32), ValueError, "must end in 4")]),
 ]
 
 _FILLS = [
@@ -201,7 +203,7 @@ _SLICES = [
   OpCase("StridedSliceAssign", _write_slice,
          [Args(Var(R([3, 4])), [0, 3], [2, 0], [1, -2], R([2, 2])),
           Args(Var(R([3])), [1], [2], [1], R([]), shrink_axis_mask=1)], MOVED_TYPES,
-         rejects=[Bad(Args(Var(R([3])), [0], [2], [1], R([3])), ValueError, "value has shape [3]")]),
+         rejects=[Bad(Args(Var(R([3])), [0], [2], [1], R([3])), ValueError, "has shape [3]")]),
   TestedIn(f"{_TESTS}::test_assigning_to_a_slice", "ResourceStridedSliceAssign"),
 ]
 # fmt: on

@@ -72,7 +72,8 @@ def _stitch(indices, data):
 
 
 # fmt: off
-_SCATTERS = [Args(R([4, 9]), [[3], [0]], R([2, 9])), Args(R([2, 3]), [[[1, 2]], [[0, 0]]], R([2, 1])),
+_SCATTERS = [Args(R([4, 9]), [[3], [0]], R([2, 9])),
+             Args(R([2, 3]), [[[1, 2]], [[0, 0]]], R([2, 1])),
              Args(R([2, 3]), [1, 2], R([])), Args(R([4]), [[3], [0], [1]], R([3]))]
 _BOUNDS = [Args(Typed([[1, 2, 2, 5], [0, 0, 0, 9]]), Typed([[2, 0, 7], [0, 9, 3]]), out_type=int64),
            Args(Empty(shape=[1, 0]), Typed([[1]]))]
@@ -83,7 +84,8 @@ CASES = [
          [Args(R([5, 3]), [[4, 0], [4, 2]]), Args(R([5]), 2), Args(R([5, 0]), [1]),
           Args(R([5, 3]), Empty(int64))], MOVED_TYPES, ["params"],
          rejects=[Bad(Args(R([]), [0]), ValueError, "must be at least rank 1"),
-                  Bad(Args(R([3]), [0, 7]), InvalidArgumentError, "indices[1] = 7 is not in [0, 3)"),
+                  Bad(Args(R([3]), [0, 7]), InvalidArgumentError,
+                      "indices[1] = 7 is not in [0, 3)"),
                   Bad(Args(R([3]), [[0], [-1]]), InvalidArgumentError, "indices[1,0] = -1")]),
   OpCase("GatherV2", _gather,
          [Args(R([5, 3]), [4, 0, 4], 0), Args(R([2, 3, 2]), [[2, 2], [0, 1]], -2),
@@ -98,7 +100,7 @@ CASES = [
          [Args(R([3, 4]), [[1, 2], [1, 2], [0, 3]]), Args(R([3, 4]), [[2], [2]]),
           Args(R([3, 4, 2]), [1, 2]), Args(R([3]), Empty(int64, [0, 1])),
           Args(R([3]), Empty(int32, [2, 0]))], MOVED_TYPES, ["params"], second_order=True,
-         rejects=[Bad(Args(R([3, 4]), [[1, 4]]), InvalidArgumentError, "[1, 4] does not index into"),
+         rejects=[Bad(Args(R([3, 4]), [[1, 4]]), InvalidArgumentError, "[1, 4] does not index"),
                   Bad(Args(R([3]), [[0, 0]]), ValueError, "indices.shape[-1] must be <=")]),
   OpCase("ScatterNd", lambda i, x, shape: _scatter(np.add.at)(np.zeros(shape, x.dtype), i, x),
          [Args([[1], [3], [1]], R([3, 11]), [4, 11]), Args([[0, 1]], R([1]), [2, 2]),
@@ -121,7 +123,8 @@ CASES = [
                   Bad(Args([0], [2], [1, 2], 0), ValueError, "incorrect shape")]),
 
   OpCase("Where", np.argwhere, [Args(R([3, 2, 4])), Args(Typed([0.0, -0.0, 1])), Args(Typed(1)),
-                                Args(R([2, 0]))], (dtypes.bool, *NUMBER_TYPES), static_shapes=False),
+                                Args(R([2, 0]))],
+         (dtypes.bool, *NUMBER_TYPES), static_shapes=False),
   OpCase("Unique", lambda x, **_: _unique(x)[:2], _VECTORS, _COMPARABLE, static_shapes=False,
          rejects=[Bad(Args(R([2, 2])), ValueError, "must be rank 1")]),
   OpCase("Unique", lambda x: ([0, np.nan, np.nan], [0, 1, 0, 2]),

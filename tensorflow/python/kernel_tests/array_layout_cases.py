@@ -97,7 +97,9 @@ def _depth_to_space(x, side):
 def _patches(images, ksizes, strides, rates, padding):
   spans = [(k - 1) * rate + 1 for k, rate in zip(ksizes, rates)]
   if padding == "SAME":
-    extra = [max((n - 1) // s * s + span - n, 0) for n, s, span in zip(images.shape, strides, spans)]
+    extra = [
+      max((n - 1) // s * s + span - n, 0) for n, s, span in zip(images.shape, strides, spans)
+    ]
     images = np.pad(images, [(n // 2, n - n // 2) for n in extra])
   windows = np.lib.stride_tricks.sliding_window_view(images, spans[1:3], (1, 2))
   windows = np.moveaxis(windows[:, :: strides[1], :: strides[2], :, :: rates[1], :: rates[2]], 3, 5)
@@ -157,13 +159,15 @@ CASES = [
         rejects=[Bad(Args(R([2]), [[2, 0]], mode="REFLECT"), ValueError, "less than"),
                  Bad(Args(R([2]), [[0, 3]], mode="SYMMETRIC"), ValueError, "no greater than")]),
   Moves("MirrorPadGrad", _mirror_pad_grad,
-        [Args(R([6, 7]), np.int32([[2, 1], [0, 3]]), mode=mode) for mode in ("REFLECT", "SYMMETRIC")],
+        [Args(R([6, 7]), np.int32([[2, 1], [0, 3]]), mode=mode)
+         for mode in ("REFLECT", "SYMMETRIC")],
         dtypes=_NUMBERS, rejects=[Bad(Args(R([2]), [[2, 1]], mode="REFLECT"), ValueError, "less")]),
 
   OpCase("Diag", lambda x: np.diag(x.ravel()).reshape(x.shape * 2),
          [Args(R([3])), Args(R([2, 3])), Args(R([0]))], _NUMBERS, ["diagonal"]),
   OpCase("DiagPart", _diag_part, [Args(R([3, 3])), Args(R([2, 3, 2, 3]))], _NUMBERS, ["input"],
-         rejects=[Bad(Args(R([2])), ValueError, "even"), Bad(Args(R([2, 3])), ValueError, "equal")]),
+         rejects=[Bad(Args(R([2])), ValueError, "even"),
+                  Bad(Args(R([2, 3])), ValueError, "equal")]),
   OpCase("MatrixDiag", lambda x: x[..., None] * np.eye(x.shape[-1]),
          [Args(R([3])), Args(R([2, 3])), Args(R([2, 0]))], _NUMBERS, ["diagonal"]),
   OpCase("MatrixDiagPart", lambda x: x.diagonal(0, -2, -1),
@@ -189,12 +193,14 @@ CASES = [
   Moves("BatchToSpace", lambda x, crops, block_size: _batch_to_space(x, [2, 2], crops),
         [Args(R([8, 2, 3, 2]), _SQUARE, block_size=2)]),
   Moves("SpaceToDepth", _space_to_depth,
-        [Args(R([2, 4, 6, 3]), block_size=2), Args(R([2, 2, 3, 6]), block_size=3, data_format="NCHW")],
+        [Args(R([2, 4, 6, 3]), block_size=2),
+         Args(R([2, 2, 3, 6]), block_size=3, data_format="NCHW")],
         rejects=[Bad(Args(R([1, 3, 2, 1]), block_size=2), ValueError, "divisible by 2 but is 3"),
                  Bad(Args(R([1, 2, 2, 1]), block_size=2, data_format="NCHW_VECT_C"),
                      UnimplementedError, "NCHW_VECT_C")]),
   Moves("DepthToSpace", _depth_to_space,
-        [Args(R([2, 2, 3, 8]), block_size=2), Args(R([2, 8, 1, 3]), block_size=2, data_format="NCHW")]),
+        [Args(R([2, 2, 3, 8]), block_size=2),
+         Args(R([2, 8, 1, 3]), block_size=2, data_format="NCHW")]),
   OpCase("ExtractImagePatches", _patches,
          [Args(R([2, 5, 6, 2]), **_window([2, 3], [2, 1], [1, 2], padding))
           for padding in ("SAME", "VALID")], WIDE_FLOAT_TYPES, ["images"],

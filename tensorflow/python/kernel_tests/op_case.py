@@ -1,13 +1,13 @@
 """The words that rows of the op table are written in.
 
-    CASES = [
-      OpCase("Gather", lambda params, indices: np.take(params, indices, axis=0),
-             dtypes=ALL_TYPES, check_gradient=["params"],
-             samples=[Args(Random([5, 3]), [4, 0, 4]), Args(Random([5]), Empty(int32))],
-             rejects=[Bad(Args(Random([]), [0]), ValueError, "at least rank 1"),
-                      Bad(Args(Random([3]), [7]), InvalidArgumentError, "indices[0] = 7")]),
-      TestedIn("tensorflow/python/ops/control_flow_ops_test.py::test_cond", "Switch", "Merge"),
-    ]
+CASES = [
+  OpCase("Gather", lambda params, indices: np.take(params, indices, axis=0),
+         dtypes=ALL_TYPES, check_gradient=["params"],
+         samples=[Args(Random([5, 3]), [4, 0, 4]), Args(Random([5]), Empty(int32))],
+         rejects=[Bad(Args(Random([]), [0]), ValueError, "at least rank 1"),
+                  Bad(Args(Random([3]), [7]), InvalidArgumentError, "indices[0] = 7")]),
+  TestedIn("tensorflow/python/ops/control_flow_ops_test.py::test_cond", "Switch", "Merge"),
+]
 """
 
 import dataclasses

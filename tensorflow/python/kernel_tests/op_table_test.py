@@ -86,7 +86,9 @@ def test_values(case, sess):
   outputs, _ = sess.run(([list(b.op.outputs) for b in builds], [b.op for b in builds]), feeds)
   states = sess.run(variables)
 
-  for (sample, known, built, expected), refs, output, state in zip(runs, variables, outputs, states):
+  for (sample, known, built, expected), refs, output, state in zip(
+    runs, variables, outputs, states
+  ):
     with noting(sample, known):
       tensors = [*built.op.outputs, *refs]
       for tensor, actual, wanted in zip(tensors, output + state, expected, strict=True):

@@ -27,7 +27,7 @@ def _gather_v2_grad(op: Operation, grad: Tensor) -> list[Any]:
   if tensor_util.constant_value(axis) == 0:
     return [_sparse_rows(params, indices, grad), None, None]
 
-  # Seen with four axes, params is [batch, outer, size, inner], and grad [batch, outer, picks, inner].
+  # Here params is [batch, outer, size, inner], and grad [batch, outer, picks, inner].
   axis = math_ops.cast(axis, dtypes.int32) % array_ops.rank(params)
   batch_dims = op.get_attr("batch_dims")
   if batch_dims < 0:

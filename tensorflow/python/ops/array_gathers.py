@@ -190,7 +190,7 @@ def unique_with_counts(x: TensorLike, out_idx: Any = dtypes.int32, name: str | N
 def setdiff1d(
   x: TensorLike, y: TensorLike, index_dtype: Any = dtypes.int32, name: str | None = None
 ) -> Any:
-  """Returns `(out, idx)`: the elements of the vector `x` that are not in `y`, and where they are."""
+  """Returns `(out, idx)`: the elements of the vector `x` that are not in `y`, and their places."""
   return gen_array_ops.list_diff(x, y, index_dtype, name=name)
 
 

@@ -67,7 +67,11 @@ def test_copies_that_span_many_tiles_match_numpy(sess, dtype):
     paddings, multiples = rng.integers(0, 2, [len(shape), 2]), rng.integers(1, 3, len(shape))
     rows = rng.integers(0, shape[-1], 2 * shape[-1])
     tensors += [tf.pad(x, paddings), tf.tile(x, multiples), tf.concat([x, x], -1)]
-    expected += [np.pad(value, paddings), np.tile(value, multiples), np.concatenate([value] * 2, -1)]
+    expected += [
+      np.pad(value, paddings),
+      np.tile(value, multiples),
+      np.concatenate([value] * 2, -1),
+    ]
     tensors += [tf.gather(x, rows, axis=-1), tf.pad(x, paddings, "REFLECT")]
     expected += [value[..., rows], np.pad(value, paddings, "reflect")]
   for tensor, result, wanted in zip(tensors, sess.run(tensors), expected):

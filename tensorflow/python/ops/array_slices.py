@@ -103,7 +103,9 @@ def _slice_helper(tensor: Tensor, slice_spec: Any, var: Any = None) -> Tensor:
   with tensor.graph.as_default():
     ranges = [_as_range(item, 1 << position, masks) for position, item in enumerate(items)]
     with ops.name_scope(None, "strided_slice") as scope:
-      dtype = dtypes.int64 if any(_is_wide(x) for bounds in ranges for x in bounds) else dtypes.int32
+      dtype = (
+        dtypes.int64 if any(_is_wide(x) for bounds in ranges for x in bounds) else dtypes.int32
+      )
       begin, end, strides = (_vector([bounds[i] for bounds in ranges], dtype) for i in range(3))
       return strided_slice(tensor, begin, end, strides, **masks, var=var, name=scope)
 

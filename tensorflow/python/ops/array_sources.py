@@ -196,7 +196,7 @@ def sequence_mask(
 
 @tf_export("meshgrid")
 def meshgrid(*args: TensorLike, indexing: str = "xy", name: str | None = None) -> list[Tensor]:
-  """Repeats each of n vectors over an n-dimensional grid. "xy" swaps the first two axes; "ij" not."""
+  """Repeats each of n vectors over a grid. Unlike "ij", "xy" swaps the first two axes."""
   if indexing not in ("xy", "ij"):
     raise ValueError(f"indexing parameter must be either 'xy' or 'ij', not {indexing!r}")
   with ops.name_scope(name, "meshgrid", args):

@@ -21,9 +21,8 @@ struct Overlap {
 };
 
 // Calls `copy(sizes, in_batched, in_space)` with the pixels at each position within a block.
-void ForEachBlockPosition(
-    const KernelContext& ctx, const Shape& space, const Shape& batched,
-    absl::FunctionRef<void(const Dims&, const Window&, const Window&)> copy) {
+void ForEachBlockPosition(const KernelContext& ctx, const Shape& space, const Shape& batched,
+                          absl::FunctionRef<void(const Dims&, const Window&, const Window&)> copy) {
   if (space.num_elements() == 0) return;
   const auto* side = ctx.node().FindAttr<int64_t>("block_size");
   const Dims block = side != nullptr ? Dims{*side, *side} : ctx.input(1).ToInts();
@@ -50,7 +49,8 @@ absl::Status SpaceToBatch(KernelContext& ctx) {
   const Tensor& space = ctx.input(0);
   TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
   const bool padded = shape->num_elements() != space.num_elements();
-  TF_ASSIGN_OR_RETURN(Tensor* batched, padded ? AllocateZeroedOutput(ctx, 0) : ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * batched,
+                      padded ? AllocateZeroedOutput(ctx, 0) : ctx.AllocateOutput(0));
   ForEachBlockPosition(ctx, space.shape(), *shape,
                        [&](const Dims& sizes, const Window& in_batched, const Window& in_space) {
                          StridedCopy(ctx, sizes, *batched, in_batched, space, in_space);
@@ -62,7 +62,7 @@ REGISTER_KERNEL("SpaceToBatchND", kCpu, SpaceToBatch);
 
 absl::Status BatchToSpace(KernelContext& ctx) {
   const Tensor& batched = ctx.input(0);
-  TF_ASSIGN_OR_RETURN(Tensor* space, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * space, ctx.AllocateOutput(0));
   ForEachBlockPosition(ctx, space->shape(), batched.shape(),
                        [&](const Dims& sizes, const Window& in_batched, const Window& in_space) {
                          StridedCopy(ctx, sizes, *space, in_space, batched, in_batched);
@@ -101,7 +101,8 @@ REGISTER_KERNEL("DepthToSpace", kCpu, DepthToSpace);
 absl::Status ExtractImagePatches(KernelContext& ctx) {
   const Tensor& images = ctx.input(0);
   const bool same = ctx.attr<std::string>("padding") == "SAME";
-  TF_ASSIGN_OR_RETURN(Tensor* patches, same ? AllocateZeroedOutput(ctx, 0) : ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * patches,
+                      same ? AllocateZeroedOutput(ctx, 0) : ctx.AllocateOutput(0));
   if (patches->num_elements() == 0) return absl::OkStatus();
   const auto& taps = ctx.attr<std::vector<int64_t>>("ksizes");
   const auto& strides = ctx.attr<std::vector<int64_t>>("strides");
@@ -111,7 +112,8 @@ absl::Status ExtractImagePatches(KernelContext& ctx) {
     Window target = Window::Dense(patches->shape().dims()).Narrow(3, tap * images.dim(3));
     Window source = Window::Dense(sizes);
     for (const int axis : {1, 2}) {
-      const int64_t reach = (patches->dim(axis) - 1) * strides[axis] + (taps[axis] - 1) * rates[axis];
+      const int64_t reach =
+          (patches->dim(axis) - 1) * strides[axis] + (taps[axis] - 1) * rates[axis];
       const int64_t before = std::max<int64_t>(reach + 1 - images.dim(axis), 0) / 2;
       const int64_t start = (axis == 1 ? tap / taps[2] : tap % taps[2]) * rates[axis] - before;
       const Overlap overlap(start, strides[axis], patches->dim(axis), images.dim(axis));

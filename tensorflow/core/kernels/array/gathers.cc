@@ -12,10 +12,10 @@ namespace {
 
 // Input 0 is blocks of `block_rows` rows. From each block, output 0 gets a run of `rows`: the first
 // `run` of them for `repeats` blocks, then the next `run`, and so on.
-absl::Status GatherRows(KernelContext& ctx, int64_t row_length, int64_t block_rows, const Dims& rows,
-                        int64_t run, int64_t repeats) {
+absl::Status GatherRows(KernelContext& ctx, int64_t row_length, int64_t block_rows,
+                        const Dims& rows, int64_t run, int64_t repeats) {
   constexpr int64_t kMissBytes = 32;  // What a jump to another row costs.
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   const Tensor& params = ctx.input(0);
   const int64_t count = output->num_elements() / row_length;
@@ -82,14 +82,14 @@ absl::Status ScatterInto(Tensor& whole, const Tensor& indices, const Tensor& upd
 }
 
 absl::Status ScatterNd(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor* output, AllocateZeroedOutput(ctx, 0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, AllocateZeroedOutput(ctx, 0));
   return ScatterInto(*output, ctx.input(0), ctx.input(1), Scatter::kAdd);
 }
 REGISTER_KERNEL("ScatterNd", kCpu, ScatterNd);
 
 template <Scatter kHow>
 absl::Status TensorScatter(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor* output, CopyOrReuseInput(ctx));
+  TF_ASSIGN_OR_RETURN(Tensor * output, CopyOrReuseInput(ctx));
   return ScatterInto(*output, ctx.input(1), ctx.input(2), kHow);
 }
 REGISTER_KERNEL("TensorScatterUpdate", kCpu, TensorScatter<Scatter::kUpdate>);
@@ -97,11 +97,12 @@ REGISTER_KERNEL("TensorScatterAdd", kCpu, TensorScatter<Scatter::kAdd>);
 REGISTER_KERNEL("TensorScatterSub", kCpu, TensorScatter<Scatter::kSubtract>);
 
 absl::Status SparseToDense(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor* dense, AllocateFilledOutput(ctx, 0, ctx.input(3)));
+  TF_ASSIGN_OR_RETURN(Tensor * dense, AllocateFilledOutput(ctx, 0, ctx.input(3)));
   const Tensor& indices = ctx.input(0);
   const Tensor& values = ctx.input(2);
   const int64_t count = indices.rank() == 0 ? 1 : indices.dim(0);
-  TF_ASSIGN_OR_RETURN(const Dims at, CheckedAddresses(indices, count, dense->rank(), dense->shape()));
+  TF_ASSIGN_OR_RETURN(const Dims at,
+                      CheckedAddresses(indices, count, dense->rank(), dense->shape()));
   const auto disorder = std::adjacent_find(at.begin(), at.end(), std::greater_equal<>());
   if (disorder != at.end() && ctx.attr<bool>("validate_indices")) {
     const int64_t i = disorder + 1 - at.begin();

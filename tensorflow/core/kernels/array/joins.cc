@@ -1,5 +1,5 @@
-// Kernels that join tensors along an axis, and that take them apart again. Both see each tensor as a
-// matrix whose rows are the axes before that one, so that the parts lie side by side.
+// Kernels that join tensors along an axis, and that take them apart again. Both see each tensor as
+// a matrix whose rows are the axes before that one, so that the parts lie side by side.
 
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
@@ -10,7 +10,7 @@ namespace {
 // Joins the inputs [first, first + count).
 absl::Status Join(KernelContext& ctx, int first, int count, int64_t given_axis) {
   constexpr int64_t kSmallBytes = 16 << 10;
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   TF_ASSIGN_OR_RETURN(const int axis, CanonicalAxis(given_axis, output->rank()));
   const int64_t rows = output->shape().Product(0, axis);

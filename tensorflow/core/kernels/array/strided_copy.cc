@@ -16,7 +16,8 @@ struct Loop {
 using Loops = absl::InlinedVector<Loop, 8>;
 
 // Runs the two innermost loops. `columns` is the inner one.
-using TileCopier = void (*)(DataType, std::byte* to, const std::byte* from, Loop rows, Loop columns);
+using TileCopier = void (*)(DataType, std::byte* to, const std::byte* from, Loop rows,
+                            Loop columns);
 
 template <int kBytes>
 void FillRow(std::byte* to, const std::byte* item, int64_t count) {
@@ -25,7 +26,8 @@ void FillRow(std::byte* to, const std::byte* item, int64_t count) {
   for (int i = 0; i < kBlockBytes; i += kBytes) std::memcpy(block + i, item, kBytes);
   const int64_t bytes = count * kBytes;
   int64_t done = 0;
-  for (; done + kBlockBytes <= bytes; done += kBlockBytes) std::memcpy(to + done, block, kBlockBytes);
+  for (; done + kBlockBytes <= bytes; done += kBlockBytes)
+    std::memcpy(to + done, block, kBlockBytes);
   for (; done < bytes; done += kBytes) std::memcpy(to + done, block, kBytes);
 }
 
@@ -139,9 +141,8 @@ class TiledCopy {
 
     // If the source is contiguous along an outer loop, a tile spans that loop too, so that both
     // sides use whole cache lines.
-    const auto along_source = std::find_if(loops.begin(), loops.end(), [&](const Loop& loop) {
-      return loop.from == item_bytes_;
-    });
+    const auto along_source = std::find_if(
+        loops.begin(), loops.end(), [&](const Loop& loop) { return loop.from == item_bytes_; });
     const bool transposes = std::abs(columns_.from) > item_bytes_ && along_source != loops.end();
     if (transposes) std::rotate(along_source, along_source + 1, loops.end());
     rows_ = TakeInnermost(loops);
@@ -269,13 +270,13 @@ absl::Status SetOutputToBox(KernelContext& ctx, int index, const Dims& sizes, co
     ctx.SetOutput(index, from.View(source.offset, *shape));
     return absl::OkStatus();
   }
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(index, *shape));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(index, *shape));
   StridedCopy(ctx, sizes, *output, Window::Dense(sizes), from, source);
   return absl::OkStatus();
 }
 
 absl::StatusOr<Tensor*> CopyOrReuseInput(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.ReuseInputOrAllocateOutput({0}, 0));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.ReuseInputOrAllocateOutput({0}, 0));
   if (!output->SharesBufferWith(ctx.input(0))) {
     StridedCopy(ctx, {output->num_elements()}, *output, {0, {1}}, ctx.input(0), {0, {1}});
   }
@@ -292,7 +293,7 @@ absl::StatusOr<Tensor> ZeroOf(const KernelContext& ctx, DataType dtype) {
 }
 
 absl::StatusOr<Tensor*> AllocateFilledOutput(KernelContext& ctx, int index, const Tensor& value) {
-  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(index));
+  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(index));
   FillWith(ctx, *output, value);
   return output;
 }

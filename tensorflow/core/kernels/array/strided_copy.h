@@ -5,8 +5,8 @@
 
 namespace headrace {
 
-// Where a box of elements lies within a tensor: (i, j) is at offset + i * strides[0] + j * strides[1].
-// A stride of zero repeats an element, and a negative one runs backwards.
+// Where a box of elements lies within a tensor: (i, j) is at offset + i * strides[0] + j *
+// strides[1]. A stride of zero repeats an element, and a negative one runs backwards.
 struct Window {
   // All of a row-major array of these sizes.
   static Window Dense(const Dims& sizes);

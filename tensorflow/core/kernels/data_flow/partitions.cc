@@ -24,7 +24,8 @@ absl::Status DynamicPartition(KernelContext& ctx) {
   for (const int64_t part : parts) ++counts[part];
   std::vector<Tensor*> outputs(ctx.num_outputs());
   for (int i = 0; i < ctx.num_outputs(); ++i) {
-    TF_ASSIGN_OR_RETURN(outputs[i], ctx.AllocateOutput(i, RowsShape(counts[i], data, ctx.input(1))));
+    TF_ASSIGN_OR_RETURN(outputs[i],
+                        ctx.AllocateOutput(i, RowsShape(counts[i], data, ctx.input(1))));
   }
   const RowCopier copy(data.dtype(), data.shape().Product(ctx.input(1).rank(), data.rank()));
   Dims filled(ctx.num_outputs(), 0);
@@ -42,7 +43,7 @@ absl::Status DynamicStitch(KernelContext& ctx) {
     TF_ASSIGN_OR_RETURN(indices[i], CheckedIndices("indices", ctx.input(i), kIndexLimit));
     for (const int64_t index : indices[i]) rows = std::max(rows, index + 1);
   }
-  TF_ASSIGN_OR_RETURN(Tensor* merged,
+  TF_ASSIGN_OR_RETURN(Tensor * merged,
                       ctx.AllocateOutput(0, RowsShape(rows, ctx.input(count), ctx.input(0))));
   if (IsPlain(merged->dtype())) {
     TF_ASSIGN_OR_RETURN(const Tensor zero, ZeroOf(ctx, merged->dtype()));

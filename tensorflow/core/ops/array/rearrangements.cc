@@ -32,7 +32,8 @@ absl::Status BroadcastToShape(ShapeContext& c) {
   for (int back = 1; shape.has_rank() && back <= input.rank(); ++back) {
     const int64_t size = input.dim(-back) == 1 ? kUnknownDim : input.dim(-back);
     if (back > shape.rank() || !MergeDims(size, shape.dim(-back)).ok()) {
-      return errors::InvalidArgument("Incompatible shapes: cannot broadcast ", input, " to ", shape);
+      return errors::InvalidArgument("Incompatible shapes: cannot broadcast ", input, " to ",
+                                     shape);
     }
     if (size != kUnknownDim) shape = shape.WithDim(-back, size);
   }
@@ -133,7 +134,8 @@ REGISTER_OP("ReverseSequence")
     .Attr("T: type")
     .Attr("Tlen: {int32, int64} = int64")
     .SetShapeFn(ReverseSequenceShape)
-    .Doc("For item i along `batch_dim`, reverses the first `seq_lengths[i]` steps along `seq_dim`.");
+    .Doc(
+        "For item i along `batch_dim`, reverses the first `seq_lengths[i]` steps along `seq_dim`.");
 
 }  // namespace
 }  // namespace headrace

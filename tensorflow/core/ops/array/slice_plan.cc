@@ -35,7 +35,9 @@ void AddRange(SlicePlan& plan, int64_t size, std::optional<int64_t> begin,
 }  // namespace
 
 SliceMasks SliceMasks::Of(const NodeInfo& node) {
-  const auto mask = [&](const char* name) { return static_cast<uint64_t>(node.attr<int64_t>(name)); };
+  const auto mask = [&](const char* name) {
+    return static_cast<uint64_t>(node.attr<int64_t>(name));
+  };
   return {mask("begin_mask"), mask("end_mask"), mask("ellipsis_mask"), mask("new_axis_mask"),
           mask("shrink_axis_mask")};
 }

@@ -30,7 +30,8 @@ absl::Status SliceShape(ShapeContext& c) {
       size = known ? limit - first : kUnknownDim;
     } else if (size < 0 || size > limit - first) {
       return errors::InvalidArgument("Expected size[", axis, "] in [0, ",
-                                     known ? absl::StrCat(limit - first) : "?", "], but got ", size);
+                                     known ? absl::StrCat(limit - first) : "?", "], but got ",
+                                     size);
     }
   }
   c.SetOutput("output", PartialShape(sizes));

@@ -36,10 +36,10 @@ absl::Status ReshapeShape(ShapeContext& c) {
     TF_RETURN_IF_ERROR(DivideDim(wanted, factor).status());
   } else if (count != kUnknownDim && unknowns <= 1) {
     if (unknowns == 0 || wanted == 0 ? count != wanted : count % wanted != 0) {
-      return errors::InvalidArgument(
-          "Cannot reshape a tensor with ", count, " elements to shape ", FormatDims(*sizes),
-          ". Input to reshape is a tensor with ", count, " values, but the requested shape ",
-          unknowns == 0 ? "has " : "requires a multiple of ", wanted);
+      return errors::InvalidArgument("Cannot reshape a tensor with ", count, " elements to shape ",
+                                     FormatDims(*sizes), ". Input to reshape is a tensor with ",
+                                     count, " values, but the requested shape ",
+                                     unknowns == 0 ? "has " : "requires a multiple of ", wanted);
     }
     // Where both shapes are empty, the sizes that are not zero decide a -1.
     if (wanted != 0 || c.InputValue("shape") != nullptr) {
