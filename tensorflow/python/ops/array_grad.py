@@ -132,22 +132,22 @@ def _slice_grad(op: Operation, grad: Tensor) -> list[Any]:
   return _only(op, array_ops.pad(grad, array_ops.stack([before, after], 1)))
 
 
-def _masks(op: Operation) -> list[int]:
+def _masks(op: Operation) -> dict[str, Any]:
   kinds = "begin", "end", "ellipsis", "new_axis", "shrink_axis"
-  return [op.get_attr(f"{kind}_mask") for kind in kinds]
+  return {f"{kind}_mask": op.get_attr(f"{kind}_mask") for kind in kinds}
 
 
 @ops.RegisterGradient("StridedSlice")
 def _strided_slice_grad(op: Operation, grad: Tensor) -> list[Any]:
   whole, begin, end, strides = op.inputs
   shape = array_ops.shape(whole, out_type=begin.dtype)
-  return _only(op, gen_array_ops.strided_slice_grad(shape, begin, end, strides, grad, *_masks(op)))
+  return _only(op, gen_array_ops.strided_slice_grad(shape, begin, end, strides, grad, **_masks(op)))
 
 
 @ops.RegisterGradient("StridedSliceGrad")
 def _strided_slice_grad_grad(op: Operation, grad: Tensor) -> list[Any]:
   _, begin, end, strides, _ = op.inputs
-  return _only(op, gen_array_ops.strided_slice(grad, begin, end, strides, *_masks(op)), position=4)
+  return _only(op, gen_array_ops.strided_slice(grad, begin, end, strides, **_masks(op)), position=4)
 
 
 @ops.RegisterGradient("Tile")

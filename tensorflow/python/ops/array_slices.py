@@ -59,7 +59,7 @@ def strided_slice(
     if var is None:
       raise ValueError("Sliced assignment is only supported for variables")
     name = name or f"{result.op.name}/_assign/"
-    bounds = list(result.op.inputs)[1:]
+    bounds = result.op.inputs[1], result.op.inputs[2], result.op.inputs[3]
     with result.graph.as_default():
       value = ops.convert_to_tensor(val, result.dtype)
     if not var._is_resource:
