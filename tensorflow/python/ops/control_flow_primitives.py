@@ -39,7 +39,7 @@ def group(*inputs: Any, name: str | None = None) -> Operation:
         return no_op(name=name)
 
     if len(by_device) == 1:
-      return wait_on(*by_device, name=scope)
+      return wait_on(items[0].device, scope)
     # Only one signal from each device has to cross to another.
     with ops.control_dependencies([wait_on(device, None) for device in sorted(by_device)]):
       return no_op(name=scope)

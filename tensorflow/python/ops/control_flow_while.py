@@ -97,7 +97,7 @@ def _with_shapes(start: list[Any], invariants: Any) -> list[tuple[Tensor, Tensor
   """Returns each tensor in `start`, with the shape that it must keep."""
   values = nest.flatten(start)
   if invariants is None:
-    shapes = [None] * len(values)
+    shapes: list[TensorShape | None] = [None] * len(values)
   else:
     listed = list(invariants) if isinstance(invariants, list | tuple) else [invariants]
     shapes = [TensorShape(shape) for shape in nest.flatten_up_to(start, listed, check_types=False)]

@@ -45,3 +45,8 @@ def test_gradients(function, shape):
   x = tf.placeholder(tf.float64, [None, 2])
   with tf.Session():
     assert tf.test.compute_gradient_error(x, [3, 2], function(x), shape, delta=1e-6) < 1e-7
+
+
+def test_the_gradient_of_an_empty_map_is_empty():
+  x = tf.placeholder_with_default(tf.zeros([0, 2]), [None, 2])
+  assert run(tf.gradients(tf.map_fn(tf.square, x), x))[0].shape == (0, 2)

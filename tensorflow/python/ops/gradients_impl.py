@@ -99,7 +99,7 @@ def _first_gradient(y: Tensor, weights: TensorLike) -> Gradient:
       raise TypeError(f"Gradients of complex tensors must set grad_ys (y.dtype = {dtype!r})")
     return array_ops.ones(array_ops.shape(y), dtype, name="grad_ys") if dtype.is_floating else None
   if isinstance(weights, IndexedSlices):
-    grad = weights
+    grad: Gradient = weights
   else:  # A copy, so that learning its shape leaves the caller's tensor alone.
     grad = array_ops.identity(ops.convert_to_tensor(weights, preferred_dtype=dtype), "grad_ys")
   if (dtype.is_floating or dtype.is_complex) and grad.dtype.base_dtype != dtype:

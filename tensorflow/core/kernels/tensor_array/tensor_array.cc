@@ -45,6 +45,13 @@ PartialShape TensorArray::element_shape() const {
   return options_.element_shape;
 }
 
+void TensorArray::NoteShape(const Shape& shape) {
+  const std::lock_guard lock(mutex_);
+  if (options_.identical_element_shapes && options_.element_shape.IsCompatibleWith(shape)) {
+    options_.element_shape = shape;
+  }
+}
+
 PartialShape TensorArray::ShapeOf(int64_t index) const {
   if (forward_ != nullptr) return forward_->ShapeOf(index);
   const std::lock_guard lock(mutex_);

@@ -36,6 +36,9 @@ class TensorArray final : public Resource {
   // What is known of every element's shape.
   PartialShape element_shape() const;
 
+  // Learns what writing an element of this shape would teach, for a write of no elements.
+  void NoteShape(const Shape& shape);
+
   absl::Status Write(int64_t index, Tensor value);
 
   // `hint` may complete the shape of an element that was never written, which reads as zeros.

@@ -63,6 +63,7 @@ absl::Status TensorArrayScatter(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const auto array, FindStepResource<TensorArray>(ctx));
   TF_ASSIGN_OR_RETURN(const Tensor value, Unchanging(ctx, ctx.input(2)));
   const Shape shape = value.shape().DropFront(1);
+  if (value.dim(0) == 0) array->NoteShape(shape);
   int64_t offset = 0;
   for (const int32_t index : ctx.input(1).flat<int32_t>()) {
     TF_RETURN_IF_ERROR(array->Write(index, value.View(offset, shape)));
