@@ -43,4 +43,4 @@ class RefVariable(variable_base.Variable):
     self, begin: Tensor, end: Tensor, strides: Tensor, value: Any, name: str | None, *masks: Any
   ) -> Tensor:
     inputs = self._storage, begin, end, strides, value
-    return gen_array_ops.strided_slice_assign(*inputs, *masks, name=name)
+    return gen_array_ops.strided_slice_assign(*inputs, *masks, name)
