@@ -14,7 +14,7 @@ from tensorflow.examples.mnist import idx
 from tensorflow.examples.mnist.progress import Progress
 
 SAMPLE = Path(__file__).with_name("sample")
-_LEAST_DEFAULT_STEPS = 280
+_LEAST_DEFAULT_STEPS = 200
 _WARM_UP = 0.1  # The share of the steps over which the learning rate rises.
 _EVALUATION_BATCH = 250
 
