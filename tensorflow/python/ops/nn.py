@@ -2,6 +2,7 @@
 # ruff: noqa: F401, F403
 
 from tensorflow.python.ops.candidate_sampling_ops import *
+from tensorflow.python.ops.ctc_ops import *
 from tensorflow.python.ops.embedding_ops import *
 from tensorflow.python.ops.math_ops import sigmoid, tanh
 from tensorflow.python.ops.nn_impl import *

@@ -1,0 +1,79 @@
+"""Tests the many spellings of convolution and pooling against the plain ones."""
+
+import numpy as np
+import pytest
+
+import tensorflow as tf
+from tensorflow.python.kernel_tests import window_references as reference
+
+FORMATS = {1: ("NWC", "NCW"), 2: ("NHWC", "NCHW"), 3: ("NDHWC", "NCDHW")}
+
+
+def normal(*shape):
+  return np.random.default_rng(shape).normal(size=shape).astype(np.float32)
+
+
+def check(actual, expected):
+  assert actual.shape.as_list() == list(expected.shape)
+  with tf.Session() as sess:
+    np.testing.assert_allclose(sess.run(actual), expected, atol=1e-4)
+
+
+@pytest.mark.parametrize("rank", [1, 2, 3])
+@pytest.mark.parametrize("channels_first", [False, True])
+def test_every_rank_and_layout(rank, channels_first):
+  data_format = FORMATS[rank][channels_first]
+  x, w = normal(2, *[5] * (rank + 1)), normal(*[2] * rank, 5, 3)
+  twos = [1, 1, *[2] * rank] if channels_first else [1, *[2] * rank, 1]
+  attrs = {"strides": twos, "padding": "SAME", "data_format": data_format}
+  y = np.float32(reference.convolve(x, w, **attrs))
+  spread = reference.backprop_input(x.shape, w, y, **attrs)
+  check(tf.nn.convolution(x, w, "SAME", [2] * rank, data_format=data_format), y)
+  check(getattr(tf.nn, f"conv{rank}d")(x, w, 2, "SAME", data_format=data_format), y)
+  for transpose in tf.nn.conv_transpose, getattr(tf.nn, f"conv{rank}d_transpose"):
+    check(transpose(y, w, x.shape, twos, data_format=data_format), spread)
+  for kind, function in ("max", reference.max_pool), ("avg", reference.avg_pool):
+    pooled = function(x, ksize=twos, **attrs)
+    for suffix in f"{rank}d", "_v2":
+      check(getattr(tf.nn, f"{kind}_pool{suffix}")(x, 2, [2], "SAME", data_format), pooled)
+    dilated = function(x, ksize=twos, **attrs | {"padding": "VALID", "strides": [1] * 5}, dilations=twos)
+    two = [2] * rank
+    check(tf.nn.pool(x, two, kind.upper(), "VALID", two, data_format=data_format), dilated)
+
+
+def test_dilated_padded_and_separable_convolutions():
+  x, w, mix = normal(2, 7, 6, 3), normal(3, 2, 3, 3), normal(1, 1, 9, 2)
+  attrs = {"strides": [1] * 4, "padding": "SAME", "dilations": [1, 3, 3, 1]}
+  dilated = reference.convolve(x, w, **attrs)
+  check(tf.nn.atrous_conv2d(x, w, 3, "SAME"), dilated)
+  check(tf.nn.with_space_to_batch(x, [3, 3], "SAME", lambda y, _, p: tf.nn.conv2d(y, w, 1, p), w.shape), dilated)
+  spread = reference.backprop_input(x.shape, w, x, **attrs)
+  check(tf.nn.atrous_conv2d_transpose(x, w, x.shape, 3, "SAME"), spread)
+  separable = reference.convolve(x, w, depthwise=True, **attrs) @ mix[0, 0]
+  check(tf.nn.separable_conv2d(x, w, mix, [1] * 4, "SAME", [3, 3]), separable)
+  pads = [[0, 0], [2, 0], [1, 3], [0, 0]]
+  check(tf.nn.conv2d(x, w, 1, pads), reference.convolve(np.pad(x, pads), w, strides=[1] * 4, padding="VALID"))
+
+
+def test_static_shapes_keep_what_is_known():
+  x, w = tf.placeholder(tf.float32, [None, 9, None, 3]), normal(3, 3, 3, 3)
+  assert tf.nn.conv2d(x, w, 2, "VALID").shape.as_list() == [None, 4, None, 3]
+  assert tf.nn.max_pool(x, 2, 2, "SAME").shape.as_list() == [None, 5, None, 3]
+  y = tf.nn.conv2d_transpose(x, w, [tf.shape(x)[0], 18, 8, 3], 2)
+  assert y.shape.as_list() == [None, 18, 8, 3]
+
+
+@pytest.mark.parametrize(
+  ("build", "text"),
+  [
+    (lambda x: tf.nn.conv2d(x, x, [1, 1, 1], "SAME"), "length 1, 2 or 4"),
+    (lambda x: tf.nn.conv2d(x, x, 1, [1, 1]), "a pair of numbers per axis"),
+    (lambda x: tf.nn.conv2d(x, x, 1, "same"), "same"),
+    (lambda x: tf.nn.max_pool(x, 1, 1, "SAME", "NWC"), "data_format"),
+    (lambda x: tf.nn.pool(x, [1, 1], "MIN", "SAME"), "pooling_type"),
+    (lambda x: tf.nn.pool(x, [1, 1], "MAX", "SAME", [2, 2]), "SAME padding"),
+  ],
+)
+def test_bad_arguments(build, text):
+  with pytest.raises(ValueError, match=text):
+    build(tf.ones([2, 2, 2, 2]))
