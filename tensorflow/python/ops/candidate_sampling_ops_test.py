@@ -88,7 +88,16 @@ def test_sampled_losses_are_exact_when_every_class_is_drawn():
   rng = np.random.default_rng(0)
   weights, biases, inputs = rng.normal(size=[6, 4]), rng.normal(size=6), rng.normal(size=[3, 4])
   labels = np.array([[5], [0], [2]])
-  problem = weights, biases, labels, inputs, 6, 6, 1, tf.nn.all_candidate_sampler(labels, 1, 6, True)
+  problem = (
+    weights,
+    biases,
+    labels,
+    inputs,
+    6,
+    6,
+    1,
+    tf.nn.all_candidate_sampler(labels, 1, 6, True),
+  )
   softmax, nce = run([tf.nn.sampled_softmax_loss(*problem), tf.nn.nce_loss(*problem, True)])
   logits = inputs @ weights.T + biases
   picked = np.take_along_axis(logits, labels, 1)[:, 0]

@@ -26,7 +26,9 @@ def rows_of(value):
 
 
 def collapse(path, merge=True):
-  return tuple(c for c in ([c for c, _ in itertools.groupby(path)] if merge else path) if c != BLANK)
+  return tuple(
+    c for c in ([c for c, _ in itertools.groupby(path)] if merge else path) if c != BLANK
+  )
 
 
 def labellings(logits, example, merge=True):
@@ -77,6 +79,23 @@ def test_wide_beam_finds_the_likeliest_labellings():
     best, probabilities = zip(*labellings(LOGITS, i).most_common(3))
     assert tuple(tuple(rows_of(path)[i]) for path in paths) == best
     np.testing.assert_allclose(scores[i], np.log(probabilities), rtol=1e-5)
+
+
+def test_narrow_beam_keeps_the_likeliest_prefixes():
+  weights = np.random.default_rng(2).dirichlet(np.ones(BLANK + 1), 20)
+  beam = {((), BLANK): 1.0}  # By prefix and last class.
+  for frame in weights:
+    grown, totals = collections.Counter(), collections.Counter()
+    for ((prefix, last), p), c in itertools.product(beam.items(), range(BLANK + 1)):
+      longer = prefix if c in (BLANK, last) else (*prefix, c)
+      grown[longer, c] += p * frame[c]
+      totals[longer] += p * frame[c]
+    kept = dict(totals.most_common(3))
+    beam = {key: p for key, p in grown.items() if key[0] in kept}
+  logits = np.log(weights[:, None]).astype(np.float32)
+  paths, scores = run(tf.nn.ctc_beam_search_decoder_v2(logits, [20], 3, 3))
+  assert [tuple(path.values) for path in paths] == list(kept)
+  np.testing.assert_allclose(scores[0], np.log(list(kept.values())), rtol=1e-5)
 
 
 @pytest.mark.parametrize(

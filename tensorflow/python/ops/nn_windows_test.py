@@ -36,7 +36,9 @@ def test_every_rank_and_layout(rank, channels_first):
     pooled = function(x, ksize=twos, **attrs)
     for suffix in f"{rank}d", "_v2":
       check(getattr(tf.nn, f"{kind}_pool{suffix}")(x, 2, [2], "SAME", data_format), pooled)
-    dilated = function(x, ksize=twos, **attrs | {"padding": "VALID", "strides": [1] * 5}, dilations=twos)
+    dilated = function(
+      x, ksize=twos, **attrs | {"padding": "VALID", "strides": [1] * 5}, dilations=twos
+    )
     two = [2] * rank
     check(tf.nn.pool(x, two, kind.upper(), "VALID", two, data_format=data_format), dilated)
 
@@ -46,13 +48,19 @@ def test_dilated_padded_and_separable_convolutions():
   attrs = {"strides": [1] * 4, "padding": "SAME", "dilations": [1, 3, 3, 1]}
   dilated = reference.convolve(x, w, **attrs)
   check(tf.nn.atrous_conv2d(x, w, 3, "SAME"), dilated)
-  check(tf.nn.with_space_to_batch(x, [3, 3], "SAME", lambda y, _, p: tf.nn.conv2d(y, w, 1, p), w.shape), dilated)
+  check(
+    tf.nn.with_space_to_batch(x, [3, 3], "SAME", lambda y, _, p: tf.nn.conv2d(y, w, 1, p), w.shape),
+    dilated,
+  )
   spread = reference.backprop_input(x.shape, w, x, **attrs)
   check(tf.nn.atrous_conv2d_transpose(x, w, x.shape, 3, "SAME"), spread)
   separable = reference.convolve(x, w, depthwise=True, **attrs) @ mix[0, 0]
   check(tf.nn.separable_conv2d(x, w, mix, [1] * 4, "SAME", [3, 3]), separable)
   pads = [[0, 0], [2, 0], [1, 3], [0, 0]]
-  check(tf.nn.conv2d(x, w, 1, pads), reference.convolve(np.pad(x, pads), w, strides=[1] * 4, padding="VALID"))
+  check(
+    tf.nn.conv2d(x, w, 1, pads),
+    reference.convolve(np.pad(x, pads), w, strides=[1] * 4, padding="VALID"),
+  )
 
 
 def test_static_shapes_keep_what_is_known():

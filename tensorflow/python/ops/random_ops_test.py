@@ -116,10 +116,12 @@ def test_shuffle_moves_whole_rows():
 
 def test_categorical_follows_softmax():
   logits = np.tile([1000, -np.inf, 1000 + math.log(3)], [301, 1])
-  for draws in run([
-    tf.random.categorical(logits, 101, tf.int32, seed=1),
-    tf.random.stateless_categorical(logits, 101, [1, 2]),
-  ]):
+  for draws in run(
+    [
+      tf.random.categorical(logits, 101, tf.int32, seed=1),
+      tf.random.stateless_categorical(logits, 101, [1, 2]),
+    ]
+  ):
     assert np.bincount(draws.ravel()) / draws.size == pytest.approx([0.25, 0, 0.75], abs=0.01)
     assert len(np.unique(draws, axis=0)) == len(draws)
 

@@ -14,7 +14,8 @@ absl::StatusOr<int64_t> GroupedChannels(int64_t input, int64_t filter_in, int64_
   if (input == kUnknownDim || filter_in == kUnknownDim || input == filter_in) return filter_out;
   if (input == 0 || filter_in == 0 || input % filter_in != 0) {
     return errors::InvalidArgument("Depth of input (", input,
-                                   ") is not a multiple of input depth of filter (", filter_in, ")");
+                                   ") is not a multiple of input depth of filter (", filter_in,
+                                   ")");
   }
   const int64_t groups = input / filter_in;
   if (filter_out != kUnknownDim && filter_out % groups != 0) {

@@ -40,8 +40,8 @@ struct Window {
 
   // The shape of the result for an `input` of this window's rank. `sizes` starts with the window's
   // size on each spatial axis, as a filter's shape does.
-  absl::StatusOr<PartialShape> OutputShape(const PartialShape& input, absl::Span<const int64_t> sizes,
-                                           int64_t channels) const;
+  absl::StatusOr<PartialShape> OutputShape(const PartialShape& input,
+                                           absl::Span<const int64_t> sizes, int64_t channels) const;
 
   // Positions in the shape of an input or output.
   int tensor_rank() const { return spatial_rank + 2; }
