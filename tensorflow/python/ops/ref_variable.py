@@ -42,5 +42,5 @@ class RefVariable(variable_base.Variable):
   def _strided_slice_assign(
     self, begin: Tensor, end: Tensor, strides: Tensor, value: Any, name: str | None, *masks: Any
   ) -> Tensor:
-    inputs = self._storage, begin, end, strides, value
-    return gen_array_ops.strided_slice_assign(*inputs, *masks, name)
+    arguments = [self._storage, begin, end, strides, value, *masks, name]
+    return gen_array_ops.strided_slice_assign(*arguments)
