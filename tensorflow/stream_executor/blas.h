@@ -21,7 +21,8 @@ class Blas {
   virtual ~Blas() = default;
 
   virtual absl::Status Gemm(const GemmShape& shape, const float* a, const float* b, float* c) = 0;
-  virtual absl::Status Gemm(const GemmShape& shape, const double* a, const double* b, double* c) = 0;
+  virtual absl::Status Gemm(const GemmShape& shape, const double* a, const double* b,
+                            double* c) = 0;
 };
 
 }  // namespace headrace::se

@@ -74,10 +74,10 @@ class Dnn {
  public:
   virtual ~Dnn() = default;
 
-  virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
-                                Scratch& scratch) = 0;
-  virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
-                                Scratch& scratch) = 0;
+  virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape,
+                                Operands<float> data, Scratch& scratch) = 0;
+  virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape,
+                                Operands<double> data, Scratch& scratch) = 0;
 
   virtual absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
                             Scratch& scratch) = 0;

@@ -8,7 +8,6 @@ package(default_visibility = [
 # For kernels that write their own vector loops.
 cc_library(
     name = "highway",
-    hdrs = ["highway.h"],
     textual_hdrs = ["vector_math-inl.h"],
     deps = ["//third_party:highway"],
 )
@@ -22,7 +21,6 @@ tf_cc_library(
             "*.def",
         ],
         exclude = [
-            "highway.h",
             "vector_math-inl.h",
         ],
     ),

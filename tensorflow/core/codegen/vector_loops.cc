@@ -6,7 +6,6 @@
 #include <limits>
 #include <type_traits>
 
-#include "tensorflow/core/codegen/highway.h"
 #include "tensorflow/core/codegen/loops.h"
 
 // clang-format off

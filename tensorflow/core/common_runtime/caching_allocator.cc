@@ -9,8 +9,8 @@ namespace {
 
 // Eight sizes per doubling let nearly equal requests share blocks.
 int64_t BlockSizeFor(int64_t bytes) {
-  const int64_t grain = std::max<int64_t>(absl::bit_floor(static_cast<uint64_t>(bytes)) / 8,
-                                          Allocator::kAlignment);
+  const int64_t grain =
+      std::max<int64_t>(absl::bit_floor(static_cast<uint64_t>(bytes)) / 8, Allocator::kAlignment);
   return (bytes + grain - 1) / grain * grain;
 }
 

@@ -41,9 +41,10 @@ bool DecidesMerge(const PlanNode& merge, NodeState& state, bool is_dead) {
       if (is_dead && !is_merge) AddAtomically(state.dead, 1);
       if (AddAtomically(state.pending, -1) != 0) continue;
       const int32_t dead = __atomic_load_n(&state.dead, __ATOMIC_RELAXED);
-      is_dead = is_merge ? std::none_of(to.InputsOf(target), to.InputsOf(target) + target.num_inputs,
-                                        [](const Value& input) { return input.is_live(); })
-                         : dead != 0;
+      is_dead = is_merge
+                    ? std::none_of(to.InputsOf(target), to.InputsOf(target) + target.num_inputs,
+                                   [](const Value& input) { return input.is_live(); })
+                    : dead != 0;
     }
     ready.push_back({&target, &to, is_dead && target.role != Role::kControlTrigger});
     ++num_ready;
@@ -143,7 +144,8 @@ void Dataflow::Enter(const ReadyNode& done, Value& value, ReadyStack& ready) {
   Iteration* first = loop.iterations.front().get();
   if (done.node->is_invariant) {
     loop.invariants.push_back({done.node, value});
-    for (const auto& iteration : loop.iterations) DeliverAcross(*done.node, value, *iteration, ready);
+    for (const auto& iteration : loop.iterations)
+      DeliverAcross(*done.node, value, *iteration, ready);
   } else {
     DeliverAcross(*done.node, std::move(value), *first, ready);
   }
@@ -178,7 +180,8 @@ Iteration& Dataflow::StartIteration(LoopRun& loop, int64_t holds, ReadyStack& re
   iteration.loop = &loop;
   iteration.index = loop.num_started++;
   iteration.outstanding.store(holds, std::memory_order_relaxed);
-  for (const auto& [source, value] : loop.invariants) DeliverAcross(*source, value, iteration, ready);
+  for (const auto& [source, value] : loop.invariants)
+    DeliverAcross(*source, value, iteration, ready);
   return iteration;
 }
 
@@ -196,7 +199,8 @@ Iteration* Dataflow::Retire(LoopRun& loop, ReadyStack& ready) {
   loop.iterations.pop_front();
   if (!loop.postponed.empty()) {
     Iteration& next = StartIteration(loop, 1, ready);
-    for (auto& [source, value] : loop.postponed) DeliverAcross(*source, std::move(value), next, ready);
+    for (auto& [source, value] : loop.postponed)
+      DeliverAcross(*source, std::move(value), next, ready);
     loop.postponed.clear();
   }
   if (!loop.iterations.empty()) return loop.iterations.front().get();

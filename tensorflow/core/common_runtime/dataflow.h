@@ -77,7 +77,8 @@ class Dataflow {
 
   void PushRoots(ReadyStack& ready);
 
-  // Takes the outputs of a node that has run, leaving them cleared, and pushes what they make ready.
+  // Takes the outputs of a node that has run, leaving them cleared, and pushes what they make
+  // ready.
   void Propagate(const ReadyNode& done, Value* outputs, ReadyStack& ready);
 
   // Drops every value that is still on its way. No node may be running.

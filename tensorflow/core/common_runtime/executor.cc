@@ -7,7 +7,8 @@ namespace {
 constexpr auto kSlowKernel = std::chrono::microseconds(40);
 
 // Reads the variables among a kernel's inputs, and applies its shape rule.
-[[gnu::always_inline]] inline absl::Status PrepareInputs(const PlanNode& node, Iteration& iteration) {
+[[gnu::always_inline]] inline absl::Status PrepareInputs(const PlanNode& node,
+                                                         Iteration& iteration) {
   Value* inputs = iteration.InputsOf(node);
   for (int i = 0; i < node.num_inputs; ++i) {
     if (inputs[i].variable == nullptr) continue;
@@ -220,7 +221,8 @@ absl::Status Execution::RunBuiltin(const PlanNode& node, Value* inputs, Value* o
       outputs[0].tensor = arguments_[node.number];
       if (outputs[0].tensor.dtype() == node.info->output_types()[0]) break;
       return errors::InvalidArgument("Expected a ", node.info->output_types()[0],
-                                     " tensor, but was given a ", outputs[0].tensor.dtype(), " one");
+                                     " tensor, but was given a ", outputs[0].tensor.dtype(),
+                                     " one");
     case Role::kRetval:
       results_[node.number] = inputs[0];
       break;

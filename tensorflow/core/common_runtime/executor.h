@@ -1,7 +1,7 @@
 // The general executor: runs any plan by dataflow, with loops, dead tokens and kernels that wait.
 //
-// A thread works depth-first through its own stack of ready nodes. It hands the rest of the stack to
-// the pool only before a kernel that is slow and does not keep the pool busy by itself.
+// A thread works depth-first through its own stack of ready nodes. It hands the rest of the stack
+// to the pool only before a kernel that is slow and does not keep the pool busy by itself.
 #pragma once
 
 #include <functional>

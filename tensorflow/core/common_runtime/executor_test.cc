@@ -152,7 +152,8 @@ TEST_F(ExecutorTest, UnorderedReadsComeBeforeAnUpdateAndFetchesAfterIt) {
   EXPECT_THAT(Run({unordered}), FailsWith(StatusCode::kFailedPrecondition, "uninitialized value"));
   ASSERT_TRUE(Run({Op("Assign", {v, Int(0)})}).ok());
   for (int i = 0; i < 50; ++i) {
-    EXPECT_EQ(Run({unordered, ordered, read, v}).value(), (Ints{10 * i, 10 * i + 10, i + 1, i + 1}));
+    EXPECT_EQ(Run({unordered, ordered, read, v}).value(),
+              (Ints{10 * i, 10 * i + 10, i + 1, i + 1}));
   }
 }
 

@@ -84,7 +84,8 @@ absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime:
   const std::lock_guard lock(mutex_);
   if (depth_ == kMaxCallDepth) {
     return errors::InvalidArgument("Function ", function.name,
-                                   " is recursive, or calls nest more than ", kMaxCallDepth, " deep");
+                                   " is recursive, or calls nest more than ", kMaxCallDepth,
+                                   " deep");
   }
   ++depth_;
   const absl::Cleanup leave = [&] { --depth_; };

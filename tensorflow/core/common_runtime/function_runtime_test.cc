@@ -33,7 +33,8 @@ TEST_F(FunctionTest, FailuresNameTheirCause) {
   Define("Broken", {}, "nothing:z:0");
   Define("Endless", {{"again", "Endless", {"x"}}}, "again:y:0");
   EXPECT_THAT(Run({Op("One", {Int(0)})}), FailsWith(kInvalid, "[[node divide (FloorDiv)]]"));
-  EXPECT_THAT(Run({Op("Broken", {Int(0)})}), FailsWith(kInvalid, "'nothing:z:0' in function Broken"));
+  EXPECT_THAT(Run({Op("Broken", {Int(0)})}),
+              FailsWith(kInvalid, "'nothing:z:0' in function Broken"));
   EXPECT_THAT(Run({Op("Endless", {Int(0)})}), FailsWith(kInvalid, "Endless is recursive"));
 }
 

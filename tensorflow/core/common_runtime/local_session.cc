@@ -49,8 +49,8 @@ class CancellationLink {
 
 absl::Status CheckFeeds(const LocalCallable& callable, absl::Span<const Tensor> feeds) {
   if (feeds.size() != callable.feed_types.size()) {
-    return errors::InvalidArgument("Expected ", callable.feed_types.size(), " feeds, but was given ",
-                                   feeds.size());
+    return errors::InvalidArgument("Expected ", callable.feed_types.size(),
+                                   " feeds, but was given ", feeds.size());
   }
   for (size_t i = 0; i < feeds.size(); ++i) {
     if (feeds[i].has_value() && feeds[i].dtype() == callable.feed_types[i]) continue;
@@ -93,7 +93,8 @@ class LocalSession final : public Session {
     const std::shared_lock open(open_mutex_);
     if (closing_.cancelled()) return Closed();
     const std::lock_guard lock(graph_mutex_);
-    const bool was_edited = std::exchange(num_edits_seen_, graph_.num_edits()) != graph_.num_edits();
+    const bool was_edited =
+        std::exchange(num_edits_seen_, graph_.num_edits()) != graph_.num_edits();
     if (was_edited || callables_.size() == kMostCachedSignatures) EmptyCache();
     const SignatureKey key = {signature.feeds, signature.fetches, signature.targets};
     if (const auto found = callables_.find(key); found != callables_.end()) return found->second;
@@ -132,7 +133,8 @@ class LocalSession final : public Session {
     // Users may keep their Callables, but not the variables that those hold through kernels.
     EmptyCache();
     for (const std::weak_ptr<LocalCallable>& issued : issued_) {
-      if (const std::shared_ptr<LocalCallable> callable = issued.lock()) callable->executors.clear();
+      if (const std::shared_ptr<LocalCallable> callable = issued.lock())
+        callable->executors.clear();
     }
     stateful_kernels_.clear();
     devices_.clear();
@@ -213,7 +215,8 @@ class LocalSession final : public Session {
   }
 
   absl::Status Execute(const LocalCallable& callable, absl::Span<const Tensor> feeds,
-                       absl::Span<Value> results, const RunOptions& options, RunMetadata* metadata) {
+                       absl::Span<Value> results, const RunOptions& options,
+                       RunMetadata* metadata) {
     if (callable.executors.empty()) return absl::OkStatus();
     const ScopedFlushDenormals flush;
     const ThreadPool::Caller caller(pool_);

@@ -57,7 +57,8 @@ void Placer::Update(const Graph& graph) {
   placement_.assign(graph.num_nodes(), 0);
   first_problem_ = absl::OkStatus();
   const auto asks = [](const Node& node) { return !node.device.empty(); };
-  if (devices_.size() == 1 && std::none_of(graph.nodes().begin(), graph.nodes().end(), asks)) return;
+  if (devices_.size() == 1 && std::none_of(graph.nodes().begin(), graph.nodes().end(), asks))
+    return;
   for (const std::vector<NodeId>& members : ColocationGroups(graph)) {
     if (members.empty()) continue;
     const absl::StatusOr<int> device = PlaceGroup(graph, members);
@@ -91,7 +92,8 @@ absl::StatusOr<int> Placer::PlaceGroup(const Graph& graph,
   }
   // A node that no device can run is reported only if it has to be run.
   for (const NodeId id : members) {
-    if (candidates.size() > 1) narrow([&](int i) { return CanRunOn(graph, graph.node(id), devices_[i]); });
+    if (candidates.size() > 1)
+      narrow([&](int i) { return CanRunOn(graph, graph.node(id), devices_[i]); });
   }
   for (const NodeId id : members) {
     const Node& node = graph.node(id);
@@ -104,13 +106,12 @@ absl::StatusOr<int> Placer::PlaceGroup(const Graph& graph,
     if (narrow([&](int i) { return answers(devices_[i]); }) || allow_soft_placement_) continue;
     const bool exists = std::any_of(devices_.begin(), devices_.end(), answers);
     const auto name = [](std::string* out, const DeviceAttributes& d) { out->append(d.name); };
-    return Unplaceable(
-        node, absl::StrCat("it was explicitly assigned to ", node.device, " but ",
-                           exists ? "must go to " + devices_[candidates[0]].name +
-                                        ", with the nodes that it is colocated with"
-                                  : "available devices are [ " +
-                                        absl::StrJoin(devices_, ", ", name) + " ]",
-                           ". allow_soft_placement=True would move it"));
+    return Unplaceable(node, absl::StrCat("it was explicitly assigned to ", node.device, " but ",
+                                          exists ? "must go to " + devices_[candidates[0]].name +
+                                                       ", with the nodes that it is colocated with"
+                                                 : "available devices are [ " +
+                                                       absl::StrJoin(devices_, ", ", name) + " ]",
+                                          ". allow_soft_placement=True would move it"));
   }
   return candidates[0];
 }

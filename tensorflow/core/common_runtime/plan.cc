@@ -100,7 +100,8 @@ class PlanBuilder {
         node.number += producer.role != Role::kNextIteration;
       } else if (IsFreeConstant(input.node) && i < 64) {
         node.constant_inputs |= uint64_t{1} << i;
-        FrameOf(id).initial_slots[node.first_slot + i].tensor = producer.info->attr<Tensor>("value");
+        FrameOf(id).initial_slots[node.first_slot + i].tensor =
+            producer.info->attr<Tensor>("value");
         continue;
       }
       AddEdge(input.node, id, input.index, i);

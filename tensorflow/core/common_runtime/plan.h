@@ -17,9 +17,9 @@ struct PlanEdge {
   static constexpr int32_t kOrder = -2;    // Passes on neither.
 
   const PlanNode* target;
-  int32_t output;      // Of the source, or one of the above.
-  int32_t slot;        // In the target's iteration.
-  bool is_last_use;    // Of that output, so that its value can be moved.
+  int32_t output;    // Of the source, or one of the above.
+  int32_t slot;      // In the target's iteration.
+  bool is_last_use;  // Of that output, so that its value can be moved.
 };
 
 // How far a node is from running, in one iteration.

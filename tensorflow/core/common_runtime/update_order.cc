@@ -53,7 +53,8 @@ std::vector<NodeId> OrderWithLateUpdates(Successors successors,
   std::deque<NodeId> others;
   const auto make_ready = [&](NodeId id) {
     const auto writes = [](Access access) { return access.writes; };
-    (std::any_of(accesses[id].begin(), accesses[id].end(), writes) ? updates : others).push_back(id);
+    (std::any_of(accesses[id].begin(), accesses[id].end(), writes) ? updates : others)
+        .push_back(id);
   };
   const auto overtakes_no_read = [&](NodeId id) {
     const auto overtakes = [&](Access a) { return a.writes && reads_left[a.variable] > 0; };

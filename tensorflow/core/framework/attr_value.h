@@ -20,7 +20,18 @@ struct AttrPlaceholder {
   std::string name;
 };
 
-enum class AttrKind { kNone, kString, kInt, kFloat, kBool, kType, kShape, kTensor, kFunc, kPlaceholder };
+enum class AttrKind {
+  kNone,
+  kString,
+  kInt,
+  kFloat,
+  kBool,
+  kType,
+  kShape,
+  kTensor,
+  kFunc,
+  kPlaceholder
+};
 
 struct AttrType {
   AttrKind kind = AttrKind::kNone;

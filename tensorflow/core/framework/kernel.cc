@@ -40,7 +40,8 @@ bool KernelDef::Accepts(const NodeInfo& node, std::string_view device_type) cons
     const DataType* type = node.FindAttr<DataType>(attr);
     return type != nullptr && std::find(types.begin(), types.end(), *type) != types.end();
   };
-  return device_type == device_type_ && std::all_of(constraints_.begin(), constraints_.end(), holds);
+  return device_type == device_type_ &&
+         std::all_of(constraints_.begin(), constraints_.end(), holds);
 }
 
 std::string KernelDef::ToString() const {

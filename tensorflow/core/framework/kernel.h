@@ -76,7 +76,8 @@ class KernelDef {
 };
 
 // Kernels are registered while a library loads. Where several accept a node, the last wins.
-KernelDef& RegisterKernel(std::string_view op, std::string_view device_type, KernelFunction compute);
+KernelDef& RegisterKernel(std::string_view op, std::string_view device_type,
+                          KernelFunction compute);
 KernelDef& RegisterKernel(std::string_view op, std::string_view device_type,
                           std::function<std::unique_ptr<Kernel>()> factory);
 

@@ -44,7 +44,8 @@ class KernelContext {
   Device& device() const { return *params_.device; }
   Step& step() const { return *params_.step; }
 
-  // A lookup by name: a kernel that is often run on tiny tensors should read its attributes in Init.
+  // A lookup by name: a kernel that is often run on tiny tensors should read its attributes in
+  // Init.
   template <typename T>
   const T& attr(std::string_view name) const {
     return node().attr<T>(name);
@@ -91,9 +92,8 @@ class KernelContext {
     device().pool().ParallelFor(count, bytes_per_item, body);
   }
 
-  // For control flow. Only a _Send runs when dead, and only a Merge runs with inputs missing.
+  // For transfers. Only a _Send runs when it is dead, and then has no input.
   bool is_dead() const { return params_.is_dead; }
-  bool has_input(int index) const { return params_.inputs[index].is_live(); }
   uint64_t frame_id() const { return params_.frame_id; }
   int64_t iteration() const { return params_.iteration; }
 

@@ -13,7 +13,7 @@ constexpr int64_t kMostTensorsInAnArgument = 1 << 24;
 // The items of a list of T, or the one T; nothing if the value has another type.
 template <typename T>
 absl::Span<const T> ItemsOf(const AttrValue& value) {
-  if (const T* one = value.get_if<T>()) return {one, 1};
+  if (const T* one = value.get_if<T>()) return absl::MakeConstSpan(one, 1);
   if (const auto* many = value.get_if<std::vector<T>>()) return *many;
   return {};
 }
@@ -51,7 +51,8 @@ absl::Status CheckAttr(const AttrDef& attr, const AttrValue& value) {
   }
   for (const PartialShape& shape : ItemsOf<PartialShape>(value)) {
     const auto negative = [](int64_t size) { return size < kUnknownDim; };
-    if (shape.rank() > kMaxRank || std::any_of(shape.dims().begin(), shape.dims().end(), negative)) {
+    if (shape.rank() > kMaxRank ||
+        std::any_of(shape.dims().begin(), shape.dims().end(), negative)) {
       return errors::InvalidArgument("Attr '", attr.name, "' is not a valid shape: ", shape);
     }
   }
@@ -67,7 +68,8 @@ absl::Status CompleteAttrs(const OpDef& op, AttrMap& attrs) {
   }
   for (const AttrDef& attr : op.attrs) {
     AttrValue& value = attrs.try_emplace(attr.name, attr.default_value).first->second;
-    if (!value.has_value()) return errors::InvalidArgument("NodeDef missing attr '", attr.name, "'");
+    if (!value.has_value())
+      return errors::InvalidArgument("NodeDef missing attr '", attr.name, "'");
     // On the wire an empty list has no element type.
     if (attr.type.is_list && value.type().is_list && value.list_size() == 0) {
       value = AttrValue::EmptyList(attr.type.kind);

@@ -116,8 +116,7 @@ absl::StatusOr<const OpDef*> OpBuilder::Build() {
 OpBuilder& RegisterOp(std::string_view name, std::string_view file) {
   OpTable& table = GlobalOps();
   const std::lock_guard lock(table.mutex);
-  return table.builders
-      .emplace(std::piecewise_construct, std::tuple(name), std::tuple(name, file))
+  return table.builders.emplace(std::piecewise_construct, std::tuple(name), std::tuple(name, file))
       ->second;
 }
 

@@ -54,7 +54,8 @@ class OpBuilder {
   absl::Status status_;
 };
 
-// Ops are registered while a library loads. Lookups are thread-safe, and their results live forever.
+// Ops are registered while a library loads. Lookups are thread-safe, and their results live
+// forever.
 OpBuilder& RegisterOp(std::string_view name, std::string_view file);
 absl::StatusOr<const OpDef*> LookUpOp(std::string_view name);
 absl::StatusOr<std::vector<const OpDef*>> AllOps();  // By name.

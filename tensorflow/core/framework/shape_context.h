@@ -44,7 +44,7 @@ class ShapeContext {
  public:
   // An input or output, by position or by declared name. A list's name means its first tensor.
   struct Port {
-    Port(int position) : index(position) {}          // NOLINT
+    Port(int position) : index(position) {}         // NOLINT
     Port(const char* arg_name) : name(arg_name) {}  // NOLINT
     int index = 0;
     const char* name = nullptr;

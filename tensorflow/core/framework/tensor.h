@@ -105,11 +105,11 @@ class Tensor {
   }
   template <typename T>
   absl::Span<const T> flat() const {
-    return {data<T>(), static_cast<size_t>(size_)};
+    return absl::Span<const T>(data<T>(), size_);
   }
   template <typename T>
   absl::Span<T> mutable_flat() {
-    return {mutable_data<T>(), static_cast<size_t>(size_)};
+    return absl::Span<T>(mutable_data<T>(), size_);
   }
   template <typename T>
   const T& scalar() const {

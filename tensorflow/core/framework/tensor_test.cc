@@ -26,6 +26,12 @@ TEST(TensorTest, ViewsShareAndClonesDoNot) {
   EXPECT_EQ(clone.flat<std::string>()[1], std::string(100, 'b'));
 }
 
+TEST(TensorTest, FlatViewsBooleansInPlace) {
+  const Tensor flags = Tensor::Vector<bool>({true, false, true});
+  EXPECT_EQ(flags.flat<bool>().data(), flags.data<bool>());
+  EXPECT_EQ(flags.flat<bool>().size(), 3);
+}
+
 TEST(TensorTest, BorrowedMemoryIsNeverExclusiveAndIsReleasedOnce) {
   const float data[] = {1, 2};
   int releases = 0;

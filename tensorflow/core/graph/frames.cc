@@ -17,8 +17,8 @@ absl::Status CheckFrameOf(const Graph& graph, const Frames& frames, NodeId id) {
   ForEachSource(node, [&](NodeId source) {
     if (frames.sends_to[source] == frame) return;
     status = errors::InvalidArgument("The node has inputs from different frames: '", name,
-                                     "', and '", frames.loops[frames.sends_to[source]].name,
-                                     "' (", graph.node(source).name(), ")");
+                                     "', and '", frames.loops[frames.sends_to[source]].name, "' (",
+                                     graph.node(source).name(), ")");
   });
   if (frame == kRootFrame && (node.role == Role::kExit || node.role == Role::kNextIteration)) {
     return errors::InvalidArgument("The node is not inside a loop");

@@ -140,8 +140,9 @@ absl::Status Graph::CheckEdge(const NodeInfo& target, int index, Endpoint source
   const DataType expected = target.input_types()[index];
   const DataType actual = TypeOf(source);
   if (actual == expected || BaseType(actual) == expected) return absl::OkStatus();
-  return errors::InvalidArgument("Input ", index, " of node ", target.name(), " was passed ", actual,
-                                 " from ", NameOf(source), " incompatible with expected ", expected);
+  return errors::InvalidArgument("Input ", index, " of node ", target.name(), " was passed ",
+                                 actual, " from ", NameOf(source), " incompatible with expected ",
+                                 expected);
 }
 
 }  // namespace headrace

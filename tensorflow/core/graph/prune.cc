@@ -10,7 +10,8 @@ namespace {
 absl::StatusOr<Endpoint> ResolveTensor(const Graph& graph, std::string_view name) {
   Endpoint endpoint;
   const size_t colon = name.rfind(':');
-  if (colon == std::string_view::npos || absl::SimpleAtoi(name.substr(colon + 1), &endpoint.index)) {
+  if (colon == std::string_view::npos ||
+      absl::SimpleAtoi(name.substr(colon + 1), &endpoint.index)) {
     endpoint.node = graph.FindNode(name.substr(0, colon));
   }
   if (endpoint.node == kNoNode) return errors::NotFound("Tensor ", name, " is not in the graph");
@@ -55,7 +56,8 @@ class Pruner {
     if (fed_.contains(feed)) return errors::InvalidArgument("Tensor ", name, " is fed twice");
     const auto index = static_cast<int64_t>(fed_.size());
     const DataType type = result_.feed_types.emplace_back(BaseType(whole_.TypeOf(feed)));
-    TF_ASSIGN_OR_RETURN(fed_[feed], AddBoundary("_Arg", index, {{"T", type}, {"index", index}}, {}));
+    TF_ASSIGN_OR_RETURN(fed_[feed],
+                        AddBoundary("_Arg", index, {{"T", type}, {"index", index}}, {}));
     // To wait for a placeholder is to wait for its feed.
     if (whole_.node(feed.node).op().name == "Placeholder") copies_[feed.node] = fed_[feed];
     return absl::OkStatus();
@@ -88,7 +90,8 @@ class Pruner {
       std::vector<NodeId> controls;
       for (const NodeId input : node.control_inputs) controls.push_back(copies_.at(input));
       const std::vector<Endpoint> unjoined(node.inputs.size());
-      TF_RETURN_IF_ERROR(result_.graph.AddNode(node.info, unjoined, controls, node.device).status());
+      TF_RETURN_IF_ERROR(
+          result_.graph.AddNode(node.info, unjoined, controls, node.device).status());
     }
     for (const NodeId id : needed_) {
       const Node& node = whole_.node(id);

@@ -2,7 +2,8 @@
 
 namespace headrace {
 
-Successors::Successors(const Graph& graph) : of(graph.num_nodes()), num_incoming(graph.num_nodes()) {
+Successors::Successors(const Graph& graph)
+    : of(graph.num_nodes()), num_incoming(graph.num_nodes()) {
   for (NodeId id = 0; id < graph.num_nodes(); ++id) {
     const Node& node = graph.node(id);
     ForEachSource(node, [&](NodeId source) {

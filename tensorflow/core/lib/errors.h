@@ -42,11 +42,11 @@ absl::Status FromCurrentException();
 
 }  // namespace headrace::errors
 
-#define TF_RETURN_IF_ERROR(...)                                                         \
-  do {                                                                                  \
+#define TF_RETURN_IF_ERROR(...)                                                        \
+  do {                                                                                 \
     if (absl::Status tf_status = (__VA_ARGS__); ABSL_PREDICT_FALSE(!tf_status.ok())) { \
-      return tf_status;                                                                 \
-    }                                                                                   \
+      return tf_status;                                                                \
+    }                                                                                  \
   } while (false)
 
 // TF_ASSIGN_OR_RETURN(const Shape shape, FunctionReturningStatusOr());

@@ -86,8 +86,13 @@ void EntersFrame(OpBuilder& op) {
       .Attr("parallel_iterations: int = 10");
 }
 
-REGISTER_OP("Enter").With(PassesValue).With(EntersFrame).SetShapeFn(EnterShape).Doc(
-    "Takes `data` into the loop `frame_name`: to every iteration if `is_constant`, else the first.");
+REGISTER_OP("Enter")
+    .With(PassesValue)
+    .With(EntersFrame)
+    .SetShapeFn(EnterShape)
+    .Doc(
+        "Takes `data` into the loop `frame_name`: to every iteration if `is_constant`, else the "
+        "first.");
 REGISTER_OP("RefEnter").With(PassesVariable).With(EntersFrame).Doc("Enter, for a variable.");
 REGISTER_OP("Exit").With(PassesValue).Doc("Takes `data` out of its loop.");
 REGISTER_OP("RefExit").With(PassesVariable).Doc("Exit, for a variable.");

@@ -5,11 +5,19 @@
 namespace headrace {
 namespace {
 
-REGISTER_OP("_Arg").Output("output: T").Attr("T: type").Attr("index: int >= 0").SetIsStateful().Doc(
-    "Yields the step's feed, or the function's argument, number `index`.");
+REGISTER_OP("_Arg")
+    .Output("output: T")
+    .Attr("T: type")
+    .Attr("index: int >= 0")
+    .SetIsStateful()
+    .Doc("Yields the step's feed, or the function's argument, number `index`.");
 
-REGISTER_OP("_Retval").Input("input: T").Attr("T: type").Attr("index: int >= 0").SetIsStateful().Doc(
-    "Makes `input` the step's fetch, or the function's result, number `index`.");
+REGISTER_OP("_Retval")
+    .Input("input: T")
+    .Attr("T: type")
+    .Attr("index: int >= 0")
+    .SetIsStateful()
+    .Doc("Makes `input` the step's fetch, or the function's result, number `index`.");
 
 void CrossesDevices(OpBuilder& op) {
   op.Attr("tensor_name: string")
@@ -20,11 +28,17 @@ void CrossesDevices(OpBuilder& op) {
       .SetIsStateful();
 }
 
-REGISTER_OP("_Send").Input("tensor: T").Attr("T: type").With(CrossesDevices).Doc(
-    "Hands `tensor`, or its deadness, to the _Recv with the same attributes.");
+REGISTER_OP("_Send")
+    .Input("tensor: T")
+    .Attr("T: type")
+    .With(CrossesDevices)
+    .Doc("Hands `tensor`, or its deadness, to the _Recv with the same attributes.");
 
-REGISTER_OP("_Recv").Output("tensor: tensor_type").Attr("tensor_type: type").With(CrossesDevices).Doc(
-    "Yields what the _Send with the same attributes was given.");
+REGISTER_OP("_Recv")
+    .Output("tensor: tensor_type")
+    .Attr("tensor_type: type")
+    .With(CrossesDevices)
+    .Doc("Yields what the _Send with the same attributes was given.");
 
 }  // namespace
 }  // namespace headrace

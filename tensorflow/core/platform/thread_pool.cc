@@ -210,12 +210,12 @@ ThreadPool::ThreadPool(int size) : size_(size), state_(new State(size)) {}
 ThreadPool& ThreadPool::Shared(int size) {
   static std::mutex mutex;
   static auto& pools = *new std::map<int, ThreadPool*>;
-  [[maybe_unused]] static const int registered = pthread_atfork(
-      [] { mutex.lock(); }, [] { mutex.unlock(); },
-      [] {
-        for (auto& [size, pool] : pools) pool->state_ = new State(size);
-        mutex.unlock();
-      });
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); },
+                     [] {
+                       for (auto& [size, pool] : pools) pool->state_ = new State(size);
+                       mutex.unlock();
+                     });
   if (size <= 0) size = UsableCores();
   const std::lock_guard lock(mutex);
   ThreadPool*& pool = pools[size];

@@ -22,7 +22,6 @@ tf_cc_library(
     ),
     copts = [
         "-fvect-cost-model=dynamic",
-        "-DHWY_DISABLED_TARGETS='(~(HWY_SSE2|HWY_AVX2|HWY_AVX3|HWY_EMU128|HWY_SCALAR))'",
     ],
     separate = SEPARATE,
     deps = [

@@ -84,9 +84,12 @@ class DirectConvolution {
     absl::Status status;
     ForEachIn(PerAxis(s_, [](const WindowAxis& a) { return std::min(a.stride, a.input); }),
               [&](const Triple& phase) {
-                Grid<T> to = {dx + Dot(phase, whole.strides), {}, Times(whole.strides, strides_),
+                Grid<T> to = {dx + Dot(phase, whole.strides),
+                              {},
+                              Times(whole.strides, strides_),
                               whole.image_stride};
-                for (int i = 0; i < 3; ++i) to.sizes[i] = DivideUp(inputs_[i] - phase[i], strides_[i]);
+                for (int i = 0; i < 3; ++i)
+                  to.sizes[i] = DivideUp(inputs_[i] - phase[i], strides_[i]);
                 from.sizes = to.sizes;
                 status.Update(Correlate(from, TapsOfPhase(phase, before, from, filter), to));
               });
@@ -130,14 +133,19 @@ class DirectConvolution {
           const int64_t lines = std::min(lines_at_once, end - line);
           const int64_t pixel = line * outputs_[2] + spans.begin(span);
           int64_t segments[kDeepest];
-          for (int64_t i = 0; i < lines; ++i) windows.Locate(pixel + i * outputs_[2], 1, segments + i);
+          for (int64_t i = 0; i < lines; ++i)
+            windows.Locate(pixel + i * outputs_[2], 1, segments + i);
           const int64_t depth = lines * spans.size(span);
           kernel_.pack({dy + pixel * s_.output_channels + channel, s_.output_channels, 1, depth,
                         columns.size(column)},
                        depth, ThreadBlock<T>());
-          kernel_.multiply({windows.data + group * group_in_, {0, &rows[heights.begin(height)]},
-                            heights.size(height), spans.size(span), windows.strides[2],
-                            {0, segments}, lines},
+          kernel_.multiply({windows.data + group * group_in_,
+                            {0, &rows[heights.begin(height)]},
+                            heights.size(height),
+                            spans.size(span),
+                            windows.strides[2],
+                            {0, segments},
+                            lines},
                            ThreadBlock<T>(), columns.size(column), sums, {s_.output_channels},
                            std::exchange(accumulate, true));
         }
@@ -210,7 +218,8 @@ class DirectConvolution {
         if (reach % strides_[i] != 0) return;
         at[i] = before[i] + reach / strides_[i];
       }
-      taps.push_back({Dot(at, dy.strides), {weights, 1, s_.output_channels, group_out_, group_in_}});
+      taps.push_back(
+          {Dot(at, dy.strides), {weights, 1, s_.output_channels, group_out_, group_in_}});
     });
     std::reverse(taps.begin(), taps.end());  // Into the order of memory.
     if (taps.empty()) taps.push_back({0, {nullptr, 1, 1, 0, group_in_}});  // The result is zero.
@@ -218,13 +227,15 @@ class DirectConvolution {
   }
 
   Pieces ColumnBlocks(int64_t columns, int64_t depth) const {
-    const int64_t panels = kBlockBytes / sizeof(T) / std::max<int64_t>(depth, 1) / kernel_.panel_width;
+    const int64_t panels =
+        kBlockBytes / sizeof(T) / std::max<int64_t>(depth, 1) / kernel_.panel_width;
     return {columns, DivideUp(DivideUp(columns, kernel_.panel_width), std::max<int64_t>(panels, 1)),
             kernel_.panel_width};
   }
 
   // Each pixel of `to` is the sum, over taps, of the pixel of `from` at the tap times its matrix.
-  absl::Status Correlate(const Grid<const T>& from, const std::vector<Tap>& taps, const Grid<T>& to) {
+  absl::Status Correlate(const Grid<const T>& from, const std::vector<Tap>& taps,
+                         const Grid<T>& to) {
     const int64_t channels = taps[0].weights.num_rows;
     const int64_t width = taps[0].weights.num_columns;
     const int64_t num_taps = taps.size();
@@ -236,8 +247,9 @@ class DirectConvolution {
       for (int64_t i = begin; i < end && channels > 0; ++i) {
         RightOperand<T> weights = taps[i % num_taps].weights;
         weights.data += i / num_taps * group_out_;
-        kernel_.pack(weights, depth,
-                     packed + i / num_taps * group_size + i % num_taps * channels * kernel_.panel_width);
+        kernel_.pack(
+            weights, depth,
+            packed + i / num_taps * group_size + i % num_taps * channels * kernel_.panel_width);
       }
     });
 
@@ -245,7 +257,8 @@ class DirectConvolution {
     int64_t run = 1;
     while (run < num_taps && taps[run].offset == taps[0].offset + run * channels) ++run;
     for (int64_t i = 0; i < num_taps; ++i) {
-      if (num_taps % run != 0 || taps[i].offset != taps[i - i % run].offset + i % run * channels) run = 1;
+      if (num_taps % run != 0 || taps[i].offset != taps[i - i % run].offset + i % run * channels)
+        run = 1;
     }
     std::vector<int64_t> segments;
     for (int64_t i = 0; i < num_taps; i += run) segments.push_back(taps[i].offset);
@@ -265,8 +278,13 @@ class DirectConvolution {
         int64_t targets[kMostPixels];
         from.Locate(pixels.begin(piece), pixels.size(piece), sources);
         to.Locate(pixels.begin(piece), pixels.size(piece), targets);
-        kernel_.multiply({from.data + group * channels, {0, sources}, pixels.size(piece),
-                          run * channels, 1, {0, segments.data()}, num_taps / run},
+        kernel_.multiply({from.data + group * channels,
+                          {0, sources},
+                          pixels.size(piece),
+                          run * channels,
+                          1,
+                          {0, segments.data()},
+                          num_taps / run},
                          packed + group * group_size + columns.begin(column) * depth,
                          columns.size(column), to.data + group * width + columns.begin(column),
                          {0, targets}, /*accumulate=*/false);

@@ -43,7 +43,8 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
 // Our kernel spreads the channels that it makes across two vectors. oneDNN has kernels for fewer,
 // and for depthwise filters.
 bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
-  const int64_t made = pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
+  const int64_t made =
+      pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
   return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
 }
 
@@ -53,7 +54,8 @@ class HostDnn final : public Dnn {
 
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
                         Scratch& scratch) override {
-    return ConvolveBy(SuitsOneDnn(pass, shape) ? OneDnnConvolve : DirectConvolve<float>, pass, shape, data, scratch);
+    return ConvolveBy(SuitsOneDnn(pass, shape) ? OneDnnConvolve : DirectConvolve<float>, pass,
+                      shape, data, scratch);
   }
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
                         Scratch& scratch) override {
@@ -74,7 +76,8 @@ class HostDnn final : public Dnn {
   absl::Status ConvolveBy(Routine routine, ConvolutionPass pass, const WindowShape& shape,
                           Operands<T> data, Scratch& scratch) {
     const auto run = [&](Operands<T> last) { return routine(pool_, pass, shape, last, scratch); };
-    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch,
+                            run);
   }
 
   template <typename T>

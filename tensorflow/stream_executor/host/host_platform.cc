@@ -19,7 +19,8 @@ class ReachedEvent final : public Event {
 
 class HostStream final : public Stream {
  public:
-  explicit HostStream(ThreadPool& pool) : pool_(pool), blas_(NewHostBlas(pool)), dnn_(NewHostDnn(pool)) {}
+  explicit HostStream(ThreadPool& pool)
+      : pool_(pool), blas_(NewHostBlas(pool)), dnn_(NewHostDnn(pool)) {}
 
   absl::Status Copy(CopyKind, void* to, const void* from, int64_t bytes) override {
     pool_.ParallelFor(bytes, 1, [&](int64_t begin, int64_t end) {

@@ -50,7 +50,8 @@ void PackTransposed(const RightOperand<T>& b, int64_t depth, T* panels) {
     if constexpr (std::is_same_v<T, float>) {
       for (; width == kWidth<T> && p + 4 <= b.num_rows; p += 4) {
         for (int64_t j = 0; j < kWidth<T>; j += 4) {
-          TransposeBlock(from + j * b.column_stride + p, b.column_stride, panel + p * kWidth<T> + j);
+          TransposeBlock(from + j * b.column_stride + p, b.column_stride,
+                         panel + p * kWidth<T> + j);
         }
       }
     }
@@ -141,9 +142,9 @@ HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, 
 template <typename T>
 void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* c, Offsets c_rows,
               bool accumulate) {
-  constexpr decltype(&MultiplyRows<T, 1>) kByHeight[] = {
-      MultiplyRows<T, 1>, MultiplyRows<T, 2>, MultiplyRows<T, 3>,
-      MultiplyRows<T, 4>, MultiplyRows<T, 5>, MultiplyRows<T, 6>};
+  constexpr decltype(&MultiplyRows<T, 1>) kByHeight[] = {MultiplyRows<T, 1>, MultiplyRows<T, 2>,
+                                                         MultiplyRows<T, 3>, MultiplyRows<T, 4>,
+                                                         MultiplyRows<T, 5>, MultiplyRows<T, 6>};
   // Columns that lie a multiple of 512 bytes apart evict each other, so those are copied together.
   constexpr int64_t kLongestCopy = 512;
   const int64_t depth = a.length * a.num_segments;
@@ -178,7 +179,9 @@ void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* 
   }
 }
 
-void GetFloatKernel(Microkernel<float>& out) { out = {kWidth<float>, Pack<float>, Multiply<float>}; }
+void GetFloatKernel(Microkernel<float>& out) {
+  out = {kWidth<float>, Pack<float>, Multiply<float>};
+}
 void GetDoubleKernel(Microkernel<double>& out) {
   out = {kWidth<double>, Pack<double>, Multiply<double>};
 }

@@ -54,8 +54,8 @@ struct Problem {
       after.push_back(std::max<int64_t>(reach - a.input - a.pad, 0));
     }
     const Tag data = is_flat ? Tag::nhwc : Tag::ndhwc;
-    const Tag weights = s.groups > 1 ? (is_flat ? Tag::hwigo : Tag::dhwigo)
-                                     : (is_flat ? Tag::hwio : Tag::dhwio);
+    const Tag weights =
+        s.groups > 1 ? (is_flat ? Tag::hwigo : Tag::dhwigo) : (is_flat ? Tag::hwio : Tag::dhwio);
     x = {x_sizes, dnnl::memory::data_type::f32, data};
     y = {y_sizes, dnnl::memory::data_type::f32, data};
     filter = {filter_sizes, dnnl::memory::data_type::f32, weights};
@@ -158,8 +158,8 @@ std::shared_ptr<const PreparedConvolution> Prepare(ConvolutionPass pass, const W
   constexpr size_t kMostShapes = 1024;
   static std::mutex mutex;
   static auto& cache = *new std::map<std::vector<int64_t>, std::shared_ptr<PreparedConvolution>>;
-  std::vector<int64_t> key = {static_cast<int>(pass), threads,  s.batch,         s.input_channels,
-                              s.output_channels,      s.groups};
+  std::vector<int64_t> key = {static_cast<int>(pass), threads,           s.batch,
+                              s.input_channels,       s.output_channels, s.groups};
   for (const WindowAxis& a : s.axes) {
     key.insert(key.end(), {a.input, a.output, a.window, a.stride, a.dilation, a.pad});
   }

@@ -43,7 +43,8 @@ class WindowTaps {
     for (int64_t d = 0; d < sizes[0]; ++d) {
       for (int64_t h = 0; h < sizes[1]; ++h) {
         const int64_t row = (d * shape_.axes[1].input + h) * shape_.axes[2].input;
-        for (int64_t w = 0; w < sizes[2]; ++w) offsets_.push_back((row + w) * shape_.input_channels);
+        for (int64_t w = 0; w < sizes[2]; ++w)
+          offsets_.push_back((row + w) * shape_.input_channels);
       }
     }
   }
@@ -87,7 +88,8 @@ HWY_INLINE void PoolChannels(D d, Operands<T> data, int64_t in, int64_t out,
         gradient = hn::IfThenElse(here, hn::LoadU(d, data.b + in + tap), gradient);
       }
     }
-    if constexpr (kPass == PoolingPass::kMaxSecondGradient) hn::StoreU(gradient, d, data.result + out);
+    if constexpr (kPass == PoolingPass::kMaxSecondGradient)
+      hn::StoreU(gradient, d, data.result + out);
   }
 }
 
@@ -108,7 +110,8 @@ void PoolRows(const WindowShape& shape, Operands<T> data, int64_t begin, int64_t
       const int64_t out = (row * width.output + at[2]) * channels;
       const absl::Span<const int64_t> taps = window.offsets();
       int64_t c = 0;
-      for (; c + lanes <= channels; c += lanes) PoolChannels<kPass>(wide, data, in + c, out + c, taps);
+      for (; c + lanes <= channels; c += lanes)
+        PoolChannels<kPass>(wide, data, in + c, out + c, taps);
       for (; c < channels; ++c) PoolChannels<kPass>(single, data, in + c, out + c, taps);
     }
   }
@@ -132,7 +135,8 @@ namespace headrace::se {
 namespace {
 
 template <typename T>
-void PoolInParallel(ThreadPool& pool, PoolingPass pass, const WindowShape& shape, Operands<T> data) {
+void PoolInParallel(ThreadPool& pool, PoolingPass pass, const WindowShape& shape,
+                    Operands<T> data) {
   HWY_EXPORT_T(PoolRowsTable, PoolRowsOf<T>);
   const auto pool_rows = [&](int64_t begin, int64_t end) {
     HWY_DYNAMIC_DISPATCH_T(PoolRowsTable)(pass, shape, data, begin, end);
@@ -153,11 +157,13 @@ void PoolInParallel(ThreadPool& pool, PoolingPass pass, const WindowShape& shape
 
 }  // namespace
 
-void DirectPool(ThreadPool& pool, PoolingPass pass, const WindowShape& shape, Operands<float> data) {
+void DirectPool(ThreadPool& pool, PoolingPass pass, const WindowShape& shape,
+                Operands<float> data) {
   PoolInParallel(pool, pass, shape, data);
 }
 
-void DirectPool(ThreadPool& pool, PoolingPass pass, const WindowShape& shape, Operands<double> data) {
+void DirectPool(ThreadPool& pool, PoolingPass pass, const WindowShape& shape,
+                Operands<double> data) {
   PoolInParallel(pool, pass, shape, data);
 }
 

@@ -28,10 +28,10 @@ double Rate(double multiplications, absl::FunctionRef<void()> call) {
 
 void CompareGemms(ThreadPool& pool, std::mt19937& random) {
   std::printf("%-28s ours/oneDNN: A*B, A*B', A'*B\n", "m x n x k");
-  const GemmShape shapes[] = {{128, 256, 784},  {128, 256, 256},    {784, 256, 128}, {128, 10, 256},
-                              {64, 1024, 3136}, {3136, 1024, 64},   {64, 3136, 1024}, {2000, 20, 20},
-                              {20, 20, 2000},   {1024, 1024, 1024}, {20, 800, 400},  {8, 1024, 1024},
-                              {1, 1024, 1024},  {1024, 1, 1024},    {16, 16, 16}};
+  const GemmShape shapes[] = {
+      {128, 256, 784},  {128, 256, 256},  {784, 256, 128}, {128, 10, 256},  {64, 1024, 3136},
+      {3136, 1024, 64}, {64, 3136, 1024}, {2000, 20, 20},  {20, 20, 2000},  {1024, 1024, 1024},
+      {20, 800, 400},   {8, 1024, 1024},  {1, 1024, 1024}, {1024, 1, 1024}, {16, 16, 16}};
   for (GemmShape s : shapes) {
     const std::vector<float> a = SmallIntegers<float>(s.m * s.k, random);
     const std::vector<float> b = SmallIntegers<float>(s.k * s.n, random);
@@ -52,13 +52,14 @@ void CompareGemms(ThreadPool& pool, std::mt19937& random) {
 void CompareConvolutions(ThreadPool& pool, std::mt19937& random) {
   std::printf("\n%-28s ours/oneDNN: y, dx, dfilter\n", "batch side in>out k/s groups");
   const std::array<int64_t, 7> layers[] = {
-      {64, 28, 1, 32, 5, 1, 1},   {64, 14, 32, 64, 5, 1, 1},  {32, 32, 3, 16, 3, 1, 1},
-      {32, 32, 16, 16, 3, 1, 1},  {32, 32, 16, 32, 3, 2, 1},  {32, 8, 64, 64, 3, 1, 1},
-      {1, 224, 3, 64, 7, 2, 1},   {1, 56, 64, 64, 3, 1, 1},   {1, 56, 256, 64, 1, 1, 1},
-      {8, 14, 256, 256, 3, 1, 1}, {1, 7, 512, 512, 3, 1, 1},  {8, 7, 512, 2048, 1, 1, 1},
+      {64, 28, 1, 32, 5, 1, 1},   {64, 14, 32, 64, 5, 1, 1},   {32, 32, 3, 16, 3, 1, 1},
+      {32, 32, 16, 16, 3, 1, 1},  {32, 32, 16, 32, 3, 2, 1},   {32, 8, 64, 64, 3, 1, 1},
+      {1, 224, 3, 64, 7, 2, 1},   {1, 56, 64, 64, 3, 1, 1},    {1, 56, 256, 64, 1, 1, 1},
+      {8, 14, 256, 256, 3, 1, 1}, {1, 7, 512, 512, 3, 1, 1},   {8, 7, 512, 2048, 1, 1, 1},
       {8, 28, 8, 8, 3, 1, 1},     {8, 14, 128, 128, 3, 1, 32}, {8, 28, 128, 128, 3, 1, 128}};
   for (const auto& [batch, side, in, out, window, stride, groups] : layers) {
-    const WindowAxis axis = {side, (side - 1) / stride + 1, window, stride, 1, (window - stride) / 2};
+    const WindowAxis axis = {side, (side - 1) / stride + 1, window, stride,
+                             1,    (window - stride) / 2};
     const WindowShape s = {batch, {{{}, axis, axis}}, in, out, groups};
     std::printf("%-28s", absl::StrCat(batch, " ", side, " ", in, ">", out, " ", window, "/", stride,
                                       " ", groups)

@@ -69,8 +69,8 @@ WindowShape RandomConvolution(std::mt19937& random) {
     const int64_t padded = std::max(a.pad + a.input + OneOf(random, {0, 1}), reach);
     a.output = (padded - reach) / a.stride + 1;
   }
-  const int64_t work = s.batch * s.output_pixels() * s.taps() * s.input_channels / s.groups *
-                       s.output_channels;
+  const int64_t work =
+      s.batch * s.output_pixels() * s.taps() * s.input_channels / s.groups * s.output_channels;
   return work < 400000 ? s : RandomConvolution(random);
 }
 
@@ -122,7 +122,8 @@ void CheckConvolutions(int count, Routine routine) {
       const absl::Status status =
           routine(ThreadPool::Shared(1 + i % 3), pass, shape, data.OperandsOf(pass), scratch);
       ASSERT_EQ(status, absl::OkStatus()) << "shape " << i;
-      ASSERT_EQ(data.MadeBy(pass), expected) << "shape " << i << ", pass " << static_cast<int>(pass);
+      ASSERT_EQ(data.MadeBy(pass), expected)
+          << "shape " << i << ", pass " << static_cast<int>(pass);
     }
   }
 }

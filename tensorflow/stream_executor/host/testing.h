@@ -41,7 +41,8 @@ template <typename T>
 struct ConvolutionData {
   ConvolutionData(const WindowShape& s, std::mt19937& random)
       : x(SmallIntegers<T>(s.batch * s.input_pixels() * s.input_channels, random)),
-        filter(SmallIntegers<T>(s.taps() * s.input_channels / s.groups * s.output_channels, random)),
+        filter(
+            SmallIntegers<T>(s.taps() * s.input_channels / s.groups * s.output_channels, random)),
         y(SmallIntegers<T>(s.batch * s.output_pixels() * s.output_channels, random)) {}
 
   std::vector<T>& MadeBy(ConvolutionPass pass) {
@@ -51,7 +52,8 @@ struct ConvolutionData {
 
   Operands<T> OperandsOf(ConvolutionPass pass) {
     return {pass == ConvolutionPass::kInputGradient ? y.data() : x.data(),
-            pass == ConvolutionPass::kFilterGradient ? y.data() : filter.data(), MadeBy(pass).data()};
+            pass == ConvolutionPass::kFilterGradient ? y.data() : filter.data(),
+            MadeBy(pass).data()};
   }
 
   std::vector<T> x, filter, y;

@@ -62,7 +62,7 @@ REGISTER_KERNEL("SpaceToBatchND", kCpu, SpaceToBatch);
 
 absl::Status BatchToSpace(KernelContext& ctx) {
   const Tensor& batched = ctx.input(0);
-  TF_ASSIGN_OR_RETURN(Tensor * space, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* space, ctx.AllocateOutput(0));
   ForEachBlockPosition(ctx, space->shape(), batched.shape(),
                        [&](const Dims& sizes, const Window& in_batched, const Window& in_space) {
                          StridedCopy(ctx, sizes, *space, in_space, batched, in_batched);

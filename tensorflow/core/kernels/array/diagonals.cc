@@ -22,7 +22,7 @@ void WriteDiagonals(const KernelContext& ctx, Tensor& matrices, const Tensor& di
 }
 
 absl::Status Diag(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocateZeroedOutput(ctx, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocateZeroedOutput(ctx, 0));
   const int64_t n = ctx.input(0).num_elements();
   StridedCopy(ctx, {n}, *output, {0, {n + 1}}, ctx.input(0), {0, {1}});
   return absl::OkStatus();
@@ -36,7 +36,7 @@ absl::Status DiagPart(KernelContext& ctx) {
 REGISTER_KERNEL("DiagPart", kCpu, DiagPart);
 
 absl::Status MatrixDiag(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocateZeroedOutput(ctx, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocateZeroedOutput(ctx, 0));
   WriteDiagonals(ctx, *output, ctx.input(0));
   return absl::OkStatus();
 }
@@ -49,14 +49,14 @@ absl::Status MatrixDiagPart(KernelContext& ctx) {
 REGISTER_KERNEL("MatrixDiagPart", kCpu, MatrixDiagPart);
 
 absl::Status MatrixSetDiag(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, CopyOrReuseInput(ctx));
+  TF_ASSIGN_OR_RETURN(Tensor* output, CopyOrReuseInput(ctx));
   WriteDiagonals(ctx, *output, ctx.input(1));
   return absl::OkStatus();
 }
 REGISTER_KERNEL("MatrixSetDiag", kCpu, MatrixSetDiag);
 
 absl::Status MatrixBandPart(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * band, AllocateZeroedOutput(ctx, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* band, AllocateZeroedOutput(ctx, 0));
   if (band->num_elements() == 0) return absl::OkStatus();
   const int64_t rows = band->dim(-2);
   const int64_t columns = band->dim(-1);

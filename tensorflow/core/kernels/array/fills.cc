@@ -26,7 +26,7 @@ absl::Status OnesLike(KernelContext& ctx) {
 REGISTER_KERNEL("OnesLike", kCpu, OnesLike);
 
 absl::Status OneHot(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocateFilledOutput(ctx, 0, ctx.input(3)));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocateFilledOutput(ctx, 0, ctx.input(3)));
   if (output->num_elements() == 0) return absl::OkStatus();
   TF_ASSIGN_OR_RETURN(const int axis, CanonicalAxis(ctx.attr<int64_t>("axis"), output->rank()));
   const Tensor& indices = ctx.input(0);

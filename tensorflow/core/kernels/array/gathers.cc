@@ -15,7 +15,7 @@ namespace {
 absl::Status GatherRows(KernelContext& ctx, int64_t row_length, int64_t block_rows,
                         const Dims& rows, int64_t run, int64_t repeats) {
   constexpr int64_t kMissBytes = 32;  // What a jump to another row costs.
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   const Tensor& params = ctx.input(0);
   const int64_t count = output->num_elements() / row_length;
@@ -82,14 +82,14 @@ absl::Status ScatterInto(Tensor& whole, const Tensor& indices, const Tensor& upd
 }
 
 absl::Status ScatterNd(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocateZeroedOutput(ctx, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocateZeroedOutput(ctx, 0));
   return ScatterInto(*output, ctx.input(0), ctx.input(1), Scatter::kAdd);
 }
 REGISTER_KERNEL("ScatterNd", kCpu, ScatterNd);
 
 template <Scatter kHow>
 absl::Status TensorScatter(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, CopyOrReuseInput(ctx));
+  TF_ASSIGN_OR_RETURN(Tensor* output, CopyOrReuseInput(ctx));
   return ScatterInto(*output, ctx.input(1), ctx.input(2), kHow);
 }
 REGISTER_KERNEL("TensorScatterUpdate", kCpu, TensorScatter<Scatter::kUpdate>);
@@ -97,7 +97,7 @@ REGISTER_KERNEL("TensorScatterAdd", kCpu, TensorScatter<Scatter::kAdd>);
 REGISTER_KERNEL("TensorScatterSub", kCpu, TensorScatter<Scatter::kSubtract>);
 
 absl::Status SparseToDense(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * dense, AllocateFilledOutput(ctx, 0, ctx.input(3)));
+  TF_ASSIGN_OR_RETURN(Tensor* dense, AllocateFilledOutput(ctx, 0, ctx.input(3)));
   const Tensor& indices = ctx.input(0);
   const Tensor& values = ctx.input(2);
   const int64_t count = indices.rank() == 0 ? 1 : indices.dim(0);

@@ -10,7 +10,7 @@ namespace {
 // Joins the inputs [first, first + count).
 absl::Status Join(KernelContext& ctx, int first, int count, int64_t given_axis) {
   constexpr int64_t kSmallBytes = 16 << 10;
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   TF_ASSIGN_OR_RETURN(const int axis, CanonicalAxis(given_axis, output->rank()));
   const int64_t rows = output->shape().Product(0, axis);

@@ -18,7 +18,7 @@ Dims PaddingBefore(const KernelContext& ctx) {
 
 // Makes the output, with the input in its middle and the border left unset.
 absl::StatusOr<Tensor*> AllocatePadded(KernelContext& ctx, const Dims& before) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   const Dims& sizes = ctx.input(0).shape().dims();
   StridedCopy(ctx, sizes, *output, Window::At(output->shape().dims(), before), ctx.input(0),
               Window::Dense(sizes));
@@ -27,7 +27,7 @@ absl::StatusOr<Tensor*> AllocatePadded(KernelContext& ctx, const Dims& before) {
 
 absl::Status PadWith(KernelContext& ctx, const Tensor& value) {
   const Dims before = PaddingBefore(ctx);
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocatePadded(ctx, before));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocatePadded(ctx, before));
   FillAround(ctx, *output, before, ctx.input(0).shape().dims(), value);
   return absl::OkStatus();
 }
@@ -56,7 +56,7 @@ std::array<MirroredRun, 2> MirroredRuns(const KernelContext& ctx, int64_t before
 
 absl::Status MirrorPad(KernelContext& ctx) {
   const Dims before = PaddingBefore(ctx);
-  TF_ASSIGN_OR_RETURN(Tensor * output, AllocatePadded(ctx, before));
+  TF_ASSIGN_OR_RETURN(Tensor* output, AllocatePadded(ctx, before));
   // The finished box grows by an axis at a time, so corners mirror the borders made earlier.
   Dims sizes = ctx.input(0).shape().dims();
   Window done = Window::At(output->shape().dims(), before);

@@ -46,7 +46,7 @@ absl::Status ConjugateTranspose(KernelContext& ctx) {
   const Tensor& x = ctx.input(0);
   if (x.dtype() != DataType::kComplex64 && x.dtype() != DataType::kComplex128)
     return Transpose(ctx);
-  TF_ASSIGN_OR_RETURN(Tensor * y, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* y, ctx.AllocateOutput(0));
   const Dims& sizes = y->shape().dims();
   StridedCopy(ctx, sizes, *y, Window::Dense(sizes), x,
               Window::Dense(x.shape().dims()).Permuted(ctx.input(1).ToInts()));
@@ -85,7 +85,7 @@ absl::Status ReverseSequence(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const int time, CanonicalAxis(ctx.attr<int64_t>("seq_dim"), input.rank()));
   TF_ASSIGN_OR_RETURN(const Dims lengths,
                       CheckedIndices("seq_lengths", ctx.input(1), input.dim(time) + 1));
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   const int64_t item_bytes = input.num_bytes() / input.dim(batch);
   ctx.ParallelFor(input.dim(batch), item_bytes, [&](int64_t begin, int64_t end) {
@@ -119,7 +119,7 @@ void CopyRolled(const KernelContext& ctx, Tensor& output, const Dims& shifts, in
 }
 
 absl::Status Roll(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   if (output->num_elements() == 0) return absl::OkStatus();
   const Dims& sizes = output->shape().dims();
   Dims shifts(sizes.size(), 0);

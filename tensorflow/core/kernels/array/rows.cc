@@ -77,7 +77,7 @@ absl::StatusOr<Dims> CheckedAddresses(const Tensor& indices, int64_t count, int 
 
 absl::Status SetIntOutput(KernelContext& ctx, int index, const Shape& shape,
                           absl::Span<const int64_t> values) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(index, shape));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(index, shape));
   if (output->dtype() == DataType::kInt64) {
     std::copy(values.begin(), values.end(), output->mutable_data<int64_t>());
     return absl::OkStatus();

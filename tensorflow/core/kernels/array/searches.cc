@@ -27,7 +27,7 @@ absl::Status Where(KernelContext& ctx) {
   }));
 
   const int rank = input.rank();
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0, {count, rank}));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0, {count, rank}));
   if (rank == 0) return absl::OkStatus();
   ctx.ParallelFor(count, rank * 32, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
@@ -96,7 +96,7 @@ class ValueNumbering {
 // Sets output 0 to the elements of input 0 at `positions`.
 absl::Status SetOutputToPicked(KernelContext& ctx, const Dims& positions) {
   const auto count = static_cast<int64_t>(positions.size());
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0, {count}));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0, {count}));
   const RowCopier copy(output->dtype(), 1);
   for (int64_t i = 0; i < count; ++i) copy(*output, i, ctx.input(0), positions[i]);
   return absl::OkStatus();

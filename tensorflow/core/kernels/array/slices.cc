@@ -67,7 +67,7 @@ REGISTER_KERNEL("StridedSlice", kCpu, MakeKernel<StridedSliceKernel>);
 
 class StridedSliceGradKernel final : public SubscriptKernel {
   absl::Status Compute(KernelContext& ctx) override {
-    TF_ASSIGN_OR_RETURN(Tensor * output, AllocateZeroedOutput(ctx, 0));
+    TF_ASSIGN_OR_RETURN(Tensor* output, AllocateZeroedOutput(ctx, 0));
     return Write(ctx, *output, ctx.input(4));
   }
 };

@@ -270,13 +270,13 @@ absl::Status SetOutputToBox(KernelContext& ctx, int index, const Dims& sizes, co
     ctx.SetOutput(index, from.View(source.offset, *shape));
     return absl::OkStatus();
   }
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(index, *shape));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(index, *shape));
   StridedCopy(ctx, sizes, *output, Window::Dense(sizes), from, source);
   return absl::OkStatus();
 }
 
 absl::StatusOr<Tensor*> CopyOrReuseInput(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.ReuseInputOrAllocateOutput({0}, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.ReuseInputOrAllocateOutput({0}, 0));
   if (!output->SharesBufferWith(ctx.input(0))) {
     StridedCopy(ctx, {output->num_elements()}, *output, {0, {1}}, ctx.input(0), {0, {1}});
   }
@@ -293,7 +293,7 @@ absl::StatusOr<Tensor> ZeroOf(const KernelContext& ctx, DataType dtype) {
 }
 
 absl::StatusOr<Tensor*> AllocateFilledOutput(KernelContext& ctx, int index, const Tensor& value) {
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(index));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(index));
   FillWith(ctx, *output, value);
   return output;
 }

@@ -8,11 +8,11 @@ class RendezvousKey {
  public:
   RendezvousKey() = default;
   explicit RendezvousKey(const NodeInfo& node)
-      : prefix_(absl::StrCat(
-            node.attr<std::string>("send_device"), ";",
-            absl::Hex(node.attr<int64_t>("send_device_incarnation"), absl::kZeroPad16), ";",
-            node.attr<std::string>("recv_device"), ";", node.attr<std::string>("tensor_name"),
-            ";")) {}
+      : prefix_(
+            absl::StrCat(node.attr<std::string>("send_device"), ";",
+                         absl::Hex(node.attr<int64_t>("send_device_incarnation"), absl::kZeroPad16),
+                         ";", node.attr<std::string>("recv_device"), ";",
+                         node.attr<std::string>("tensor_name"), ";")) {}
 
   std::string For(const KernelContext& ctx) const {
     return absl::StrCat(prefix_, ctx.frame_id(), ":", ctx.iteration());

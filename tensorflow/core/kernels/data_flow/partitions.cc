@@ -43,7 +43,7 @@ absl::Status DynamicStitch(KernelContext& ctx) {
     TF_ASSIGN_OR_RETURN(indices[i], CheckedIndices("indices", ctx.input(i), kIndexLimit));
     for (const int64_t index : indices[i]) rows = std::max(rows, index + 1);
   }
-  TF_ASSIGN_OR_RETURN(Tensor * merged,
+  TF_ASSIGN_OR_RETURN(Tensor* merged,
                       ctx.AllocateOutput(0, RowsShape(rows, ctx.input(count), ctx.input(0))));
   if (IsPlain(merged->dtype())) {
     TF_ASSIGN_OR_RETURN(const Tensor zero, ZeroOf(ctx, merged->dtype()));

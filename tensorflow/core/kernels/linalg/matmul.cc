@@ -55,7 +55,7 @@ class MatMulKernel final : public Kernel {
   absl::Status Compute(KernelContext& ctx) override {
     const DataType type = ctx.output_type(0);
     if (type != DataType::kHalf && type != DataType::kBFloat16) {
-      TF_ASSIGN_OR_RETURN(Tensor * c, ctx.AllocateOutput(0));
+      TF_ASSIGN_OR_RETURN(Tensor* c, ctx.AllocateOutput(0));
       return Multiply(ctx, ctx.input(0), ctx.input(1), *c);
     }
     TF_ASSIGN_OR_RETURN(const Tensor a, Converted(ctx, ctx.input(0), DataType::kFloat));
@@ -69,8 +69,10 @@ class MatMulKernel final : public Kernel {
   }
 
  private:
-  absl::Status Multiply(const KernelContext& ctx, const Tensor& a, const Tensor& b, Tensor& c) const {
-    se::GemmShape s = {c.dim(-2), c.dim(-1), a.dim(transpose_a_ ? -2 : -1), transpose_a_, transpose_b_};
+  absl::Status Multiply(const KernelContext& ctx, const Tensor& a, const Tensor& b,
+                        Tensor& c) const {
+    se::GemmShape s = {c.dim(-2), c.dim(-1), a.dim(transpose_a_ ? -2 : -1), transpose_a_,
+                       transpose_b_};
     if (c.num_elements() == 0 || s.k == 0) {
       return ctx.device().stream().Zero(c.mutable_bytes(), c.num_bytes());
     }

@@ -58,7 +58,7 @@ class CastKernel final : public Kernel {
       TF_ASSIGN_OR_RETURN(const Tensor cut, WithFractionCut(ctx, x, kept_bits_));
       return SetConvertedOutput(ctx, cut);
     }
-    TF_ASSIGN_OR_RETURN(Tensor * out, ctx.AllocateOutput(0));
+    TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
     return Map(ctx, cast_, x, *out);
   }
 

@@ -22,10 +22,10 @@ class PrimitiveKernel final : public Kernel {
 
   absl::Status Compute(KernelContext& ctx) override {
     if (is_unary_) {
-      TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({0}, 0));
+      TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({0}, 0));
       return Map(ctx, function_, ctx.input(0), *out);
     }
-    TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({0, 1}, 0));
+    TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({0, 1}, 0));
     return Map(ctx, function_, ctx.input(0), ctx.input(1), *out);
   }
 
@@ -62,7 +62,7 @@ void RegisterPrimitive(std::string_view op, std::string_view primitive) {
 // Sets the output to second(first(input(x), y), input(z)).
 absl::Status MapTwice(KernelContext& ctx, const Pointwise& first, int x, const Tensor& y,
                       const Pointwise& second, int z) {
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({x}, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({x}, 0));
   TF_RETURN_IF_ERROR(Map(ctx, first, ctx.input(x), y, *out));
   return Map(ctx, second, *out, ctx.input(z), *out);
 }
@@ -83,7 +83,7 @@ class LeakyReluKernel final : public Kernel {
 
   absl::Status Compute(KernelContext& ctx) override {
     if (ctx.num_inputs() == 2) return MapTwice(ctx, leak_, 1, alpha_, multiply_, 0);
-    TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({0}, 0));
+    TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({0}, 0));
     return Map(ctx, leak_, ctx.input(0), alpha_, *out);
   }
 
@@ -115,7 +115,7 @@ class AddNKernel final : public Kernel {
       ctx.ForwardInput(0, 0);
       return absl::OkStatus();
     }
-    TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({0, 1}, 0));
+    TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({0, 1}, 0));
     if (ctx.num_inputs() == 2) return Map(ctx, add_, ctx.input(0), ctx.input(1), *out);
     const int64_t size = add_.result_size();
     ctx.ParallelFor(out->num_elements(), ctx.num_inputs() * size, [&](int64_t begin, int64_t end) {
@@ -140,7 +140,7 @@ REGISTER_KERNEL("AccumulateNV2", kCpu, MakeKernel<AddNKernel>);
 absl::Status ApproximateEqual(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const Tensor x, Converted(ctx, ctx.input(0), DataType::kComplex128));
   TF_ASSIGN_OR_RETURN(const Tensor y, Converted(ctx, ctx.input(1), DataType::kComplex128));
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
   const float tolerance = ctx.attr<float>("tolerance");
   for (int64_t i = 0; i < out->num_elements(); ++i) {
     const double distance = std::abs(x.data<complex128>()[i] - y.data<complex128>()[i]);

@@ -12,7 +12,7 @@ namespace {
 constexpr auto kSpacedTypes = kIndexTypes + kWideFloatTypes + TypeList<BFloat16>();
 
 absl::Status Range(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
   return Dispatch(kSpacedTypes, out->dtype(), [&](auto zero) {
     using T = decltype(zero);
     using Wide = std::conditional_t<std::is_integral_v<T>, T, double>;
@@ -44,7 +44,7 @@ REGISTER_KERNEL("LinSpace", kCpu, LinSpace);
 absl::Status Bincount(KernelContext& ctx) {
   const absl::Span<const int32_t> values = ctx.input(0).flat<int32_t>();
   const Tensor& weights = ctx.input(2);
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
   return Dispatch(kIndexTypes + kWideFloatTypes, out->dtype(), [&](auto zero) {
     using T = decltype(zero);
     const absl::Span<T> bins = out->mutable_flat<T>();
@@ -87,7 +87,7 @@ REGISTER_KERNEL("HistogramFixedWidth", kCpu, HistogramFixedWidth);
 
 absl::Status Bucketize(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const Tensor values, Converted(ctx, ctx.input(0), DataType::kDouble));
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
   const auto& boundaries = ctx.attr<std::vector<float>>("boundaries");
   for (int64_t i = 0; i < values.num_elements(); ++i) {
     const auto above =

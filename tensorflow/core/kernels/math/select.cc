@@ -28,7 +28,7 @@ absl::Status SelectShares(KernelContext& ctx, const Tensor& condition, const Ten
     ctx.SetOutput(0, t.num_elements() == 0 || condition.scalar<bool>() ? t : e);
     return absl::OkStatus();
   }
-  TF_ASSIGN_OR_RETURN(Tensor * out, ctx.ReuseInputOrAllocateOutput({1, 2}, 0));
+  TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({1, 2}, 0));
   const int64_t share = t.num_elements() / condition.num_elements();
   const int64_t bytes = share * t.element_size();
   const auto select_words = !IsPlain(t.dtype()) ? nullptr

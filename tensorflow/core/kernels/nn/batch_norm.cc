@@ -92,7 +92,7 @@ void MapByChannel(const KernelContext& ctx, const Planes& planes, const AffineMa
 absl::StatusOr<std::array<float*, 4>> AllocateVectors(KernelContext& ctx) {
   std::array<float*, 4> vectors;
   for (int i = 0; i < vectors.size(); ++i) {
-    TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(i + 1));
+    TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(i + 1));
     vectors[i] = output->mutable_data<float>();
     std::fill_n(vectors[i], output->num_elements(), 0);
   }

@@ -21,7 +21,7 @@ class BiasAddKernel final : public Kernel {
   }
 
   absl::Status Compute(KernelContext& ctx) override {
-    TF_ASSIGN_OR_RETURN(Tensor * output, ctx.ReuseInputOrAllocateOutput({0}, 0));
+    TF_ASSIGN_OR_RETURN(Tensor* output, ctx.ReuseInputOrAllocateOutput({0}, 0));
     const Tensor& bias = ctx.input(1);
     if (!channels_first_) return Map(ctx, add_, ctx.input(0), bias, *output);
     Tensor planes = output->Reshaped(AroundChannels(output->shape(), true));

@@ -165,7 +165,7 @@ absl::Status CtcDecode(KernelContext& ctx) {
                                     : DecodeByBeam(sequence, *width, count, merge_repeated);
     }
   });
-  TF_ASSIGN_OR_RETURN(Tensor * scores, ctx.AllocateOutput(3 * count));
+  TF_ASSIGN_OR_RETURN(Tensor* scores, ctx.AllocateOutput(3 * count));
   float* score = scores->mutable_data<float>();
   for (const Paths& paths : decoded) {
     if (paths.size() < count) {

@@ -110,8 +110,8 @@ absl::Status CtcLoss(KernelContext& ctx) {
                                      ") in example ", i, "; see ignore_longer_outputs_than_inputs");
     }
   }
-  TF_ASSIGN_OR_RETURN(Tensor * loss, ctx.AllocateOutput(0));
-  TF_ASSIGN_OR_RETURN(Tensor * gradient, ctx.AllocateOutput(1));
+  TF_ASSIGN_OR_RETURN(Tensor* loss, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* gradient, ctx.AllocateOutput(1));
   std::fill_n(loss->mutable_data<float>(), batch, 0);
   std::fill_n(gradient->mutable_data<float>(), gradient->num_elements(), 0);
   const bool merge_repeated = ctx.attr<bool>("ctc_merge_repeated");

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <type_traits>
 
-#include "tensorflow/core/codegen/highway.h"
-
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tensorflow/core/kernels/nn/nn_loops.cc"

@@ -59,8 +59,8 @@ void Shortlist(const std::byte* row, int64_t n, int64_t k, std::vector<Ranked>& 
 
 absl::Status TopK(KernelContext& ctx) {
   const Tensor& x = ctx.input(0);
-  TF_ASSIGN_OR_RETURN(Tensor * values, ctx.AllocateOutput(0));
-  TF_ASSIGN_OR_RETURN(Tensor * indices, ctx.AllocateOutput(1));
+  TF_ASSIGN_OR_RETURN(Tensor* values, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* indices, ctx.AllocateOutput(1));
   if (values->num_elements() == 0) return absl::OkStatus();
   decltype(&Shortlist<float>) shortlist = nullptr;
   TF_RETURN_IF_ERROR(Dispatch(kRealTypes, x.dtype(), [&](auto zero) {
@@ -104,7 +104,7 @@ absl::Status InTopK(KernelContext& ctx) {
   const Tensor& scores = ctx.input(0);
   const int64_t k = ctx.num_inputs() == 3 ? ctx.input(2).IntAt(0) : ctx.attr<int64_t>("k");
   const int64_t n = scores.dim(1);
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   ctx.ParallelFor(scores.dim(0), 16 * n, [&](int64_t begin, int64_t end) {
     for (int64_t row = begin; row < end; ++row) {
       output->mutable_data<bool>()[row] =

@@ -35,9 +35,9 @@ class CandidateSamplerKernel final : public Kernel {
         return errors::InvalidArgument("The true class ", id, " is not in [0, ", range_, ")");
       }
     }
-    TF_ASSIGN_OR_RETURN(Tensor * sampled, ctx.AllocateOutput(0));
-    TF_ASSIGN_OR_RETURN(Tensor * true_counts, ctx.AllocateOutput(1));
-    TF_ASSIGN_OR_RETURN(Tensor * sampled_counts, ctx.AllocateOutput(2));
+    TF_ASSIGN_OR_RETURN(Tensor* sampled, ctx.AllocateOutput(0));
+    TF_ASSIGN_OR_RETURN(Tensor* true_counts, ctx.AllocateOutput(1));
+    TF_ASSIGN_OR_RETURN(Tensor* sampled_counts, ctx.AllocateOutput(2));
     const int64_t n = sampled->num_elements();
     PhiloxReader random(source_.Reserve(ctx, 2 * kBlocksPerOutput * n));
 
@@ -85,11 +85,11 @@ REGISTER_KERNEL("LearnedUnigramCandidateSampler", kCpu, MakeKernel<CandidateSamp
 REGISTER_KERNEL("FixedUnigramCandidateSampler", kCpu, MakeKernel<CandidateSamplerKernel>);
 
 absl::Status AllCandidates(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor * sampled, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* sampled, ctx.AllocateOutput(0));
   const absl::Span<int64_t> ids = sampled->mutable_flat<int64_t>();
   std::iota(ids.begin(), ids.end(), int64_t{0});
   for (const int i : {1, 2}) {
-    TF_ASSIGN_OR_RETURN(Tensor * counts, ctx.AllocateOutput(i));
+    TF_ASSIGN_OR_RETURN(Tensor* counts, ctx.AllocateOutput(i));
     std::fill_n(counts->mutable_data<float>(), counts->num_elements(), 1);
   }
   return absl::OkStatus();

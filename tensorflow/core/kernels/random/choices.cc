@@ -11,7 +11,7 @@ namespace {
 
 absl::Status Shuffle(KernelContext& ctx, RandomSource& source) {
   const Tensor& value = ctx.input(0);
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   if (value.num_elements() == 0) return absl::OkStatus();
   const int64_t rows = value.rank() == 0 ? 1 : value.dim(0);
   if (rows > std::numeric_limits<uint32_t>::max()) {

@@ -16,7 +16,7 @@ template <typename T>
 absl::Status FillInBatches(KernelContext& ctx, RandomSource& source, uint64_t stride, int64_t cost,
                            absl::FunctionRef<void(const Philox&, T*, int)> fill) {
   constexpr int64_t kBatchSize = int64_t{kBatchBlocks} * kPerBlock<T>;
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0));
   const int64_t n = output->num_elements();
   const Philox start = source.Reserve(ctx, n * kBlocksPerOutput);
   ctx.ParallelFor(

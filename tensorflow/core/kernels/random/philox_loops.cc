@@ -1,6 +1,5 @@
 // The vector loops of philox.h, compiled once for each instruction set.
 
-#include "tensorflow/core/codegen/highway.h"
 #include "tensorflow/core/kernels/random/philox.h"
 
 // clang-format off

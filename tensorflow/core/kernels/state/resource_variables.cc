@@ -53,7 +53,7 @@ REGISTER_KERNEL("ReadVariableOp", kCpu, ReadVariable);
 
 absl::Status ReadVariableShape(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const Tensor value, PeekAtVariable(ctx));
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0, {value.rank()}));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0, {value.rank()}));
   return Dispatch(kIndexTypes, output->dtype(), [&](auto zero) {
     for (int axis = 0; axis < value.rank(); ++axis) {
       auto& size = output->mutable_data<decltype(zero)>()[axis];
@@ -95,7 +95,7 @@ absl::Status GatherFromVariable(KernelContext& ctx) {
   const Tensor& table = variable->value;
   TF_RETURN_IF_ERROR(CheckResourceValue(ctx, 0, table, ctx.output_type(0)));
   TF_ASSIGN_OR_RETURN(const PartialShape shape, CheckResourceShapes(ctx, {&table, 1}));
-  TF_ASSIGN_OR_RETURN(Tensor * output, ctx.AllocateOutput(0, shape.ToShape()));
+  TF_ASSIGN_OR_RETURN(Tensor* output, ctx.AllocateOutput(0, shape.ToShape()));
   const int64_t* batch_dims = ctx.node().FindAttr<int64_t>("batch_dims");
   TF_ASSIGN_OR_RETURN(const VariableRows picked,
                       batch_dims != nullptr

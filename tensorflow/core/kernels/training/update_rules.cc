@@ -8,8 +8,6 @@
 #include <cmath>
 #include <utility>
 
-#include "tensorflow/core/codegen/highway.h"
-
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tensorflow/core/kernels/training/update_rules.cc"

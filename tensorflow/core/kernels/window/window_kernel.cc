@@ -62,8 +62,9 @@ absl::Status WindowKernel::ApplyToTensors(
     is_empty |= operand->num_elements() == 0;
   }
   TemporaryScratch scratch(ctx);
-  TF_RETURN_IF_ERROR(is_empty ? ctx.device().stream().Zero(result.mutable_bytes(), result.num_bytes())
-                              : routine(operands[0], operands[1], result, scratch));
+  TF_RETURN_IF_ERROR(is_empty
+                         ? ctx.device().stream().Zero(result.mutable_bytes(), result.num_bytes())
+                         : routine(operands[0], operands[1], result, scratch));
   TF_ASSIGN_OR_RETURN(result, Converted(ctx, result, type));
   ctx.SetOutput(0, std::move(result));
   return absl::OkStatus();

@@ -23,13 +23,14 @@ class WindowKernel : public Kernel {
   static constexpr int kUnused = -1;
   template <typename Routine>
   static absl::Status Apply(KernelContext& ctx, int a, int b, Routine routine) {
-    return ApplyToTensors(ctx, a, b, [&](const Tensor& x, const Tensor& y, Tensor& result,
-                                         se::Scratch& scratch) {
-      return Dispatch(kWideFloatTypes, result.dtype(), [&](auto zero) {
-        using T = decltype(zero);
-        return routine(se::Operands<T>{x.data<T>(), y.data<T>(), result.mutable_data<T>()}, scratch);
-      });
-    });
+    return ApplyToTensors(
+        ctx, a, b, [&](const Tensor& x, const Tensor& y, Tensor& result, se::Scratch& scratch) {
+          return Dispatch(kWideFloatTypes, result.dtype(), [&](auto zero) {
+            using T = decltype(zero);
+            return routine(se::Operands<T>{x.data<T>(), y.data<T>(), result.mutable_data<T>()},
+                           scratch);
+          });
+        });
   }
 
  private:
