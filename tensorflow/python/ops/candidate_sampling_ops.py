@@ -26,8 +26,9 @@ def uniform_candidate_sampler(
   name: str | None = None,
 ) -> Candidates:
   """Draws every class equally often."""
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.uniform_candidate_sampler(
-    true_classes, num_true, num_sampled, unique, range_max, *random_seed.get_seed(seed), name=name
+    true_classes, num_true, num_sampled, unique, range_max, seed, seed2, name=name
   )
 
 
@@ -42,8 +43,9 @@ def log_uniform_candidate_sampler(
   name: str | None = None,
 ) -> Candidates:
   """Draws class `c` in proportion to `log((c + 2) / (c + 1))`, like words sorted by frequency."""
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.log_uniform_candidate_sampler(
-    true_classes, num_true, num_sampled, unique, range_max, *random_seed.get_seed(seed), name=name
+    true_classes, num_true, num_sampled, unique, range_max, seed, seed2, name=name
   )
 
 
@@ -58,8 +60,9 @@ def learned_unigram_candidate_sampler(
   name: str | None = None,
 ) -> Candidates:
   """Draws each class in proportion to one plus its count among the true classes of earlier runs."""
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.learned_unigram_candidate_sampler(
-    true_classes, num_true, num_sampled, unique, range_max, *random_seed.get_seed(seed), name=name
+    true_classes, num_true, num_sampled, unique, range_max, seed, seed2, name=name
   )
 
 
@@ -85,10 +88,11 @@ def fixed_unigram_candidate_sampler(
   follow `num_reserved_ids` classes of weight zero. Of all those, every `num_shards`-th is kept,
   starting at `shard`.
   """
-  sizes = num_true, num_sampled, unique, range_max
+  draw = true_classes, num_true, num_sampled, unique, range_max
   weights = vocab_file, distortion, num_reserved_ids, num_shards, shard, list(unigrams)
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.fixed_unigram_candidate_sampler(
-    true_classes, *sizes, *weights, *random_seed.get_seed(seed), name=name
+    *draw + weights, seed, seed2, name=name
   )
 
 
@@ -102,8 +106,9 @@ def all_candidate_sampler(
   name: str | None = None,
 ) -> Candidates:
   """Yields each class below `num_sampled` once, which makes a sampled loss exact."""
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.all_candidate_sampler(
-    true_classes, num_true, num_sampled, unique, *random_seed.get_seed(seed), name=name
+    true_classes, num_true, num_sampled, unique, seed, seed2, name=name
   )
 
 
@@ -120,6 +125,7 @@ def compute_accidental_hits(
   Returns:
     For each: its row, its position among the candidates, and the lowest float32.
   """
+  seed, seed2 = random_seed.get_seed(seed)
   return gen_candidate_sampling_ops.compute_accidental_hits(
-    true_classes, sampled_candidates, num_true, *random_seed.get_seed(seed), name=name
+    true_classes, sampled_candidates, num_true, seed, seed2, name=name
   )

@@ -50,10 +50,10 @@ def random_uniform(
   with ops.name_scope(name, "random_uniform", [shape, minval, maxval]) as scope:
     shape = shape_tensor(shape)
     low, high = uniform_bounds(minval, maxval, dtype)
-    seeds = random_seed.get_seed(seed)
+    seed, seed2 = random_seed.get_seed(seed)
     if low.dtype.is_integer:
-      return gen_random_ops.random_uniform_int(shape, low, high, *seeds, name=scope)
-    unit = gen_random_ops.random_uniform(shape, low.dtype.base_dtype, *seeds)
+      return gen_random_ops.random_uniform_int(shape, low, high, seed, seed2, name=scope)
+    unit = gen_random_ops.random_uniform(shape, low.dtype.base_dtype, seed, seed2)
     return rescale(unit, low, high - low, scope)
 
 
@@ -68,8 +68,8 @@ def random_normal(
 ) -> Tensor:
   """Draws from a normal distribution."""
   with ops.name_scope(name, "random_normal", [shape, mean, stddev]) as scope:
-    seeds = random_seed.get_seed(seed)
-    standard = gen_random_ops.random_standard_normal(shape_tensor(shape), dtype, *seeds)
+    seed, seed2 = random_seed.get_seed(seed)
+    standard = gen_random_ops.random_standard_normal(shape_tensor(shape), dtype, seed, seed2)
     return rescale(standard, mean, stddev, scope)
 
 
@@ -84,8 +84,8 @@ def truncated_normal(
 ) -> Tensor:
   """Draws from a normal distribution, rejecting values two `stddev` or more from `mean`."""
   with ops.name_scope(name, "truncated_normal", [shape, mean, stddev]) as scope:
-    seeds = random_seed.get_seed(seed)
-    standard = gen_random_ops.truncated_normal(shape_tensor(shape), dtype, *seeds)
+    seed, seed2 = random_seed.get_seed(seed)
+    standard = gen_random_ops.truncated_normal(shape_tensor(shape), dtype, seed, seed2)
     return rescale(standard, mean, stddev, scope)
 
 
@@ -106,7 +106,8 @@ def random_gamma(
     alpha = ops.convert_to_tensor(alpha, dtype, name="alpha")
     beta = ops.convert_to_tensor(1 if beta is None else beta, dtype, name="beta")
     alpha += array_ops.zeros_like(beta)
-    unit_rate = gen_random_ops.random_gamma(shape_tensor(shape), alpha, *random_seed.get_seed(seed))
+    seed, seed2 = random_seed.get_seed(seed)
+    unit_rate = gen_random_ops.random_gamma(shape_tensor(shape), alpha, seed, seed2)
     # A small alpha gives values that underflow, and users take their logarithms.
     return math_ops.maximum(unit_rate / beta, np.finfo(alpha.dtype.as_numpy_dtype).tiny)
 
@@ -121,8 +122,8 @@ def random_poisson(
 ) -> Tensor:
   """Draws `shape` Poisson counts for each rate in `lam`, whose axes come last."""
   with ops.name_scope(name, "random_poisson", [lam, shape]):
-    seeds = random_seed.get_seed(seed)
-    return gen_random_ops.random_poisson_v2(shape_tensor(shape), lam, *seeds, dtype=dtype)
+    seed, seed2 = random_seed.get_seed(seed)
+    return gen_random_ops.random_poisson_v2(shape_tensor(shape), lam, seed, seed2, dtype=dtype)
 
 
 @tf_export("random.categorical")
@@ -147,15 +148,16 @@ def multinomial(
 ) -> Tensor:
   """An older form of `categorical`."""
   with ops.name_scope(name, "multinomial", [logits]):
-    seeds = random_seed.get_seed(seed)
-    return gen_random_ops.multinomial(logits, num_samples, *seeds, output_dtype=output_dtype)
+    seed, seed2 = random_seed.get_seed(seed)
+    return gen_random_ops.multinomial(logits, num_samples, seed, seed2, output_dtype=output_dtype)
 
 
 @tf_export("random.shuffle", "random_shuffle")
 def random_shuffle(value: TensorLike, seed: int | None = None, name: str | None = None) -> Tensor:
   """Returns the rows of `value` in a random order."""
   with ops.name_scope(name, "RandomShuffle", [value]) as scope:
-    return gen_random_ops.random_shuffle(value, *random_seed.get_seed(seed), name=scope)
+    seed, seed2 = random_seed.get_seed(seed)
+    return gen_random_ops.random_shuffle(value, seed, seed2, name=scope)
 
 
 @tf_export("image.random_crop", "random_crop")
