@@ -26,6 +26,7 @@ tf_cc_library(
         ":headers",
         "//tensorflow/core/common_runtime",
         "//tensorflow/core/graph/serialization",
+        "//tensorflow/core/kernels/script",
         "//tensorflow/core/util",
     ],
 )

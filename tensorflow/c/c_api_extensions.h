@@ -79,6 +79,32 @@ void TF_CallableRun(TF_Callable* callable, const TF_Buffer* run_options,
                     TF_Buffer* run_metadata, int (*should_cancel)(void* arg),
                     void* should_cancel_arg, TF_Status* status);
 
+// ---- Answering PyFunc nodes ----
+//
+// Such a node queues a call and waits for the answer, or for its run to be cancelled. The front end
+// answers on threads of its own. Calls may wait for one another, so one of those threads should
+// always be free to take the next. A forked child starts with no calls.
+
+typedef struct TF_ScriptCall TF_ScriptCall;
+
+// Until this is called, and whenever `can_answer` returns zero, nodes fail instead of waiting.
+// `can_answer` is called from any thread.
+void TF_AcceptScriptCalls(int (*can_answer)(void));
+
+// Waits for a call. Returns NULL if there is no memory.
+TF_ScriptCall* TF_NextScriptCall(void);
+
+// The node's attribute "token", which names the function.
+const char* TF_ScriptCallToken(TF_ScriptCall* call);
+
+// Hands over the arguments, of which none are left afterwards.
+int TF_ScriptCallNumArguments(TF_ScriptCall* call);
+void TF_ScriptCallTakeArguments(TF_ScriptCall* call, TF_Tensor** arguments, TF_Status* status);
+
+// Each of these answers the call and deletes it. The values are copied.
+void TF_ScriptCallReturn(TF_ScriptCall* call, TF_Tensor* const* values, int num_values);
+void TF_ScriptCallFail(TF_ScriptCall* call, TF_Code code, const char* message);
+
 #ifdef __cplusplus
 }
 #endif

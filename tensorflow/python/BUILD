@@ -33,6 +33,7 @@ genrule(
     name = "swig",
     srcs = [
         "native/queries.h",
+        "native/script.h",
         "native/step.h",
         "native/typemaps.i",
         "pywrap_tensorflow.i",

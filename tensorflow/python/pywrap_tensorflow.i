@@ -7,6 +7,7 @@
 #include "tensorflow/python/native/arrays.h"
 #include "tensorflow/python/native/conversions.h"
 #include "tensorflow/python/native/queries.h"
+#include "tensorflow/python/native/script.h"
 #include "tensorflow/python/native/step.h"
 
 namespace py = headrace::python;
@@ -37,15 +38,17 @@ namespace py = headrace::python;
 %ignore TF_NewCallable;
 %ignore TF_OperationGetAttrTensorShapeProto;
 %ignore TF_OperationGetAttrTensorShapeProtoList;
+%ignore TF_ScriptCallNumArguments;
 %ignore TF_SessionRun;
 %ignore TF_SetAttrTensorShapeProto;
 %ignore TF_SetAttrTensorShapeProtoList;
 
-// Puts a function of queries.h in the place of its namesake.
+// Puts a function of queries.h or script.h in the place of its namesake.
 %define %replace(NAME)
 %ignore TF_##NAME;
 %rename(TF_##NAME) headrace::python::NAME;
 %enddef
+%replace(AcceptScriptCalls)
 %replace(GraphGetHandleShapes)
 %replace(GraphGetTensorShape)
 %replace(GraphNextOperation)
@@ -65,12 +68,17 @@ namespace py = headrace::python;
 %replace(OperationGetControlInputs)
 %replace(OperationGetControlOutputs)
 %replace(OperationOutputConsumers)
+%replace(ScriptCallTakeArguments)
 %replace(TryEvaluateConstant)
 
 %without_gil(TF_CloseSession)
 %without_gil(TF_DeleteSession)
+%without_gil(TF_NextScriptCall)
+%without_gil(TF_ScriptCallFail)
+%without_gil(TF_ScriptCallReturn)
 
 %import "tensorflow/c/tf_datatype.h"
+%import "tensorflow/c/tf_status.h"
 %include "tensorflow/c/tf_graph.h"
 %include "tensorflow/c/tf_attributes.h"
 %include "tensorflow/c/tf_import.h"
@@ -78,4 +86,5 @@ namespace py = headrace::python;
 %include "tensorflow/c/c_api.h"
 %include "tensorflow/c/c_api_extensions.h"
 %include "tensorflow/python/native/queries.h"
+%include "tensorflow/python/native/script.h"
 %include "tensorflow/python/native/step.h"

@@ -46,6 +46,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     self._finalized = False
     self._unfeedable_tensors: set[Tensor] = set()
     self._unfetchable_ops: set[Operation] = set()
+    self._py_funcs: list[Any] = []  # Keeps alive the functions that its PyFunc nodes call.
     self.seed: int | None = None
 
   def as_default(self) -> stacks.Pushed:

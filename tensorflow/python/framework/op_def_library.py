@@ -23,7 +23,7 @@ def apply_op(op_type: str, name: str | None, inputs: tuple[Any, ...], attrs: dic
 
   Returns:
     The Operation if the op has no outputs, its output if it has one, or else a list of them. An
-    output that has several tensors is a list.
+    output that has several tensors is a list, but a stateful op's only output, if empty, is none.
   """
   graph = default_graph._get_graph_from_inputs(_leaves(inputs))
   signature = graph._signature(op_type)
@@ -62,6 +62,8 @@ def _results(signature: OpSignature, op: Operation) -> Any:
   if not signature.outputs:
     return op
   if len(signature.outputs) == 1:
+    if signature.is_stateful and not op.outputs:
+      return op
     return list(op.outputs) if signature.outputs[0].is_list else op.outputs[0]
   rest = iter(op.outputs)
   return [

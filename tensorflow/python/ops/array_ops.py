@@ -3,6 +3,7 @@
 # ruff: noqa: F401
 
 from tensorflow.python.framework.constant_op import constant
+from tensorflow.python.ops.array_distances import edit_distance
 from tensorflow.python.ops.array_gathers import (
   batch_gather,
   boolean_mask,
