@@ -1,0 +1,8 @@
+"""The functions of `tf.image` that are written in Python."""
+# ruff: noqa: F403
+
+from tensorflow.python.ops.image_boxes import *
+from tensorflow.python.ops.image_colors import *
+from tensorflow.python.ops.image_geometry import *
+from tensorflow.python.ops.image_measures import *
+from tensorflow.python.ops.image_resizes import *
