@@ -8,7 +8,7 @@ import numpy as np
 
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
-from tensorflow.python.ops import gen_array_ops, math_ops
+from tensorflow.python.ops import gen_array_ops, gen_linalg_ops, math_ops
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
 from tensorflow.python.util.tf_export import tf_export
 
@@ -24,13 +24,28 @@ def _vector_norm(x: Tensor, order: Any, axis: Any) -> Tensor:
   return math_ops.reduce_sum(size**order, axis, keepdims=True) ** (1 / order)
 
 
+def _spectral_norm(x: Tensor, axes: list[int]) -> Tensor:
+  rank = gen_array_ops.rank(x)
+  last = math_ops.floormod(axes, rank)
+  others, _ = gen_array_ops.list_diff(math_ops.range(rank), last)
+  matrices = gen_array_ops.transpose(x, gen_array_ops.concat_v2([others, last], 0))
+  values = math_ops.real(gen_linalg_ops.svd(matrices, compute_uv=False).s)
+  shape = math_ops.reduced_shape(gen_array_ops.shape(x), axes)
+  result = gen_array_ops.reshape(math_ops.reduce_max(values, -1), shape)
+  if x.shape.rank is not None:
+    sizes = x.shape.as_list()
+    sizes[axes[0]] = sizes[axes[1]] = 1
+    result.set_shape(sizes)
+  return result
+
+
 def _matrix_norm(x: Tensor, order: Any, axes: list[int]) -> Tensor:
   if len(axes) != 2 or axes[0] == axes[1]:
     raise ValueError(f"'axis' must be None, an integer, or a tuple of 2 unique integers: {axes}")
   if order in ("euclidean", "fro"):
     return _vector_norm(x, 2, axes)
   if order == 2:
-    raise NotImplementedError("The matrix norm with ord=2 needs tf.linalg.svd, which is missing")
+    return _spectral_norm(x, axes)
   if order not in (1, math.inf):
     raise ValueError(f"'ord' must be a supported matrix norm, got {order}")
   summed, compared = axes if order == 1 else axes[::-1]
@@ -50,7 +65,7 @@ def norm(
 
   Args:
     tensor: Floating-point or complex numbers.
-    ord: "euclidean", 1 or `np.inf`; for vectors, also any positive number; for matrices, "fro".
+    ord: "euclidean", 1, 2 or `np.inf`; for vectors, any positive number; for matrices, "fro" too.
     axis: The axis of the vectors, the two axes of the matrices, or None for one long vector.
     keepdims: Whether those axes remain, with size 1.
     name: The name scope.

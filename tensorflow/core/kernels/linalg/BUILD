@@ -7,6 +7,7 @@ tf_cc_library(
     copts = ["-fwrapv"],  # Integer tensors wrap around.
     deps = [
         "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/linalg/eigen",
         "//tensorflow/core/kernels/math:drivers",
         "//tensorflow/stream_executor",
     ],
