@@ -18,6 +18,7 @@ cc_library(
         "//tensorflow/core/kernels/nn",
         "//tensorflow/core/kernels/random",
         "//tensorflow/core/kernels/script",
+        "//tensorflow/core/kernels/sparse",
         "//tensorflow/core/kernels/spectral",
         "//tensorflow/core/kernels/state",
         "//tensorflow/core/kernels/string",

@@ -21,6 +21,7 @@ tf_cc_library(
         "//tensorflow/core/ops/nn",
         "//tensorflow/core/ops/random",
         "//tensorflow/core/ops/resource_variable",
+        "//tensorflow/core/ops/sparse",
         "//tensorflow/core/ops/state",
         "//tensorflow/core/ops/string",
         "//tensorflow/core/ops/training",

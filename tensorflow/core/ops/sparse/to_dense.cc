@@ -1,4 +1,4 @@
-// Ops on sparse tensors.
+// From a sparse tensor to a dense one.
 
 #include "tensorflow/core/framework/op_registry.h"
 #include "tensorflow/core/framework/shape_context.h"
