@@ -102,9 +102,19 @@ class SparseTensor(_TensorLike, nest.Composite):
     )
 
 
+SparseLike = SparseTensor | SparseTensorValue
+
+
+def as_sparse_tensor(x: SparseLike) -> SparseTensor:
+  """Converts a SparseTensorValue, and refuses anything else that is not a SparseTensor."""
+  if not is_sparse(x):
+    raise TypeError(f"Input must be a SparseTensor, not {type(x).__name__}.")
+  return x if isinstance(x, SparseTensor) else SparseTensor.from_value(x)
+
+
 def is_sparse(x: Any) -> bool:
   """Returns whether `x` is a SparseTensor or a SparseTensorValue."""
-  return isinstance(x, SparseTensor | SparseTensorValue)
+  return isinstance(x, SparseLike)
 
 
 @tf_export("convert_to_tensor_or_sparse_tensor")

@@ -136,3 +136,50 @@ def embedding_lookup_sparse(
     weighted = rows * array_ops.reshape(weights, column)
     weighted.set_shape(rows.shape)
     return math_ops.segment_sum(weighted, segments, name=scope)
+
+
+@tf_export("nn.safe_embedding_lookup_sparse")
+def safe_embedding_lookup_sparse(
+  embedding_weights: Any,
+  sparse_ids: sparse_tensor.SparseTensor,
+  sparse_weights: sparse_tensor.SparseTensor | None = None,
+  combiner: str = "mean",
+  default_id: int | None = None,
+  name: str | None = None,
+  partition_strategy: str = "div",
+  max_norm: TensorLike = None,
+) -> Tensor:
+  """Like `embedding_lookup_sparse`, along the last axis of ids of any rank, and for every row.
+
+  Negative ids are left out, and so are weights that are not positive, unless `combiner` is "sum".
+  A row that is left without ids gets the embedding of `default_id`, or else zeros.
+  """
+  from tensorflow.python.ops import sparse_layouts
+
+  shards = _shards(embedding_weights)
+  with ops.name_scope(name, "embedding_lookup", [*shards, sparse_ids.values]) as scope:
+    leading = sparse_ids.dense_shape[:-1]
+    matrix = [math_ops.reduce_prod(leading), sparse_ids.dense_shape[-1]]
+    ids = sparse_layouts.sparse_reshape(sparse_ids, matrix)
+    # Without columns, there would be no place for the default.
+    shape = math_ops.maximum(ids.dense_shape, [0, 1])
+    is_valid = ids.values >= 0
+    if sparse_weights is not None and combiner != "sum":
+      is_valid &= sparse_weights.values > 0
+
+    def filled(values: Tensor, default: int) -> tuple[sparse_tensor.SparseTensor, Tensor]:
+      entries = sparse_tensor.SparseTensor(ids.indices, values, shape)
+      valid = sparse_layouts.sparse_retain(entries, is_valid)
+      return sparse_layouts.sparse_fill_empty_rows(valid, default)
+
+    full_ids, was_empty = filled(ids.values, default_id or 0)
+    weights = None if sparse_weights is None else filled(sparse_weights.values, 1)[0]
+    rows = embedding_lookup_sparse(
+      shards, full_ids, weights, partition_strategy, combiner=combiner, max_norm=max_norm
+    )
+    if default_id is None:
+      rows = array_ops.where(was_empty, array_ops.zeros_like(rows), rows)
+    sizes = array_ops.concat([leading, array_ops.shape(rows, out_type=dtypes.int64)[1:]], 0)
+    result = array_ops.reshape(rows, sizes, name=scope)
+    result.set_shape(sparse_ids.shape[:-1].concatenate(rows.shape[1:]))
+    return result

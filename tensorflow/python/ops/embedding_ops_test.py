@@ -43,3 +43,19 @@ def test_sparse_lookup(combiner, divisor):
   ids, weights = (tf.SparseTensor([[1, 0], [1, 1]], values, [2, 2]) for values in ([6, 2], [3, 4]))
   rows = run(tf.nn.embedding_lookup_sparse(TABLE, ids, weights, combiner=combiner))
   np.testing.assert_allclose(rows, [[0, 0], (3 * TABLE[6] + 4 * TABLE[2]) / divisor])
+
+
+@pytest.mark.parametrize(("default_id", "default"), [(None, [0, 0]), (2, TABLE[2])])
+def test_safe_lookup_drops_bad_entries_and_fills_empty_rows(default_id, default):
+  indices = [[0, 0, 0], [0, 0, 1], [0, 0, 2], [0, 1, 0], [1, 0, 1]]
+  ids = tf.SparseTensor(indices, [1, 5, 3, -1, 6], [2, 2, 3])
+  weights = tf.SparseTensor(indices, [1.0, -1.0, 3.0, 1.0, 2.0], [2, 2, 3])
+  rows = tf.nn.safe_embedding_lookup_sparse(TABLE, ids, weights, default_id=default_id)
+  assert rows.shape == [2, 2, 2]
+  expected = [[(TABLE[1] + 3 * TABLE[3]) / 4, default], [TABLE[6], default]]
+  np.testing.assert_allclose(run(rows), expected)
+
+
+def test_safe_lookup_of_a_batch_without_columns():
+  ids = tf.SparseTensor(np.zeros([0, 2], np.int64), np.zeros([0], np.int64), [3, 0])
+  assert run(tf.nn.safe_embedding_lookup_sparse(TABLE, ids)).tolist() == [[0, 0]] * 3

@@ -1,11 +1,17 @@
-"""The arithmetic operators of Tensor, and the kinds of division."""
+"""The arithmetic operators of Tensor and SparseTensor, and the kinds of division."""
 
 from collections.abc import Callable
 from typing import Any
 
 from tensorflow.python.framework import dtypes, ops, sparse_tensor
 from tensorflow.python.framework.ops import Tensor, TensorLike
-from tensorflow.python.ops import gen_math_ops, math_casts, math_pointwise, math_products
+from tensorflow.python.ops import (
+  gen_math_ops,
+  gen_sparse_ops,
+  math_casts,
+  math_pointwise,
+  math_products,
+)
 from tensorflow.python.util.tf_export import tf_export
 
 realdiv = tf_export("realdiv")(gen_math_ops.real_div)
@@ -27,15 +33,18 @@ def _of_one_type(x: TensorLike, y: TensorLike) -> tuple[Tensor, Tensor]:
   return x, y
 
 
+def _inexact(x: Tensor, y: Tensor) -> tuple[Tensor, Tensor]:
+  if not x.dtype.is_integer:
+    return x, y
+  dtype = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
+  return math_casts.cast(x, dtype), math_casts.cast(y, dtype)
+
+
 @tf_export("math.truediv", "truediv")
 def truediv(x: TensorLike, y: TensorLike, name: str | None = None) -> Tensor:
   """Returns `x / y`. Integers of up to 16 bits become float32 first, and wider ones float64."""
   with ops.name_scope(name, "truediv", [x, y]) as name:
-    x, y = _of_one_type(x, y)
-    if x.dtype.is_integer:
-      dtype = dtypes.float32 if x.dtype.size <= 2 else dtypes.float64
-      x, y = math_casts.cast(x, dtype), math_casts.cast(y, dtype)
-    return realdiv(x, y, name)
+    return realdiv(*_inexact(*_of_one_type(x, y)), name)
 
 
 @tf_export("math.divide", "divide")
@@ -92,6 +101,24 @@ def _define_binary(operator: str, function: Callable[..., Tensor]) -> None:
   Tensor._override_operator(f"__{operator}__", forward)
   Tensor._override_operator(reflected, backward)
 
+
+def _define_sparse(operator: str, function: Callable[..., Tensor]) -> None:
+  """Defines `sparse OP dense`, which has the entries of `sparse`."""
+
+  def apply(x: sparse_tensor.SparseTensor, y: TensorLike) -> sparse_tensor.SparseTensor:
+    with ops.name_scope(None, operator, [x.values, y]) as name:
+      values, dense = _of_one_type(x.values, y)
+      if operator == "truediv":
+        values, dense = _inexact(values, dense)
+      values = function(x.indices, values, x.dense_shape, dense, name=name)
+      return sparse_tensor.SparseTensor(x.indices, values, x.dense_shape)
+
+  sparse_tensor.SparseTensor._override_operator(f"__{operator}__", apply)
+
+
+_define_sparse("mul", gen_sparse_ops.sparse_dense_cwise_mul)
+_define_sparse("div", gen_sparse_ops.sparse_dense_cwise_div)
+_define_sparse("truediv", gen_sparse_ops.sparse_dense_cwise_div)
 
 _define_binary("add", gen_math_ops.add)
 _define_binary("sub", gen_math_ops.sub)

@@ -1,26 +1,10 @@
-"""Ops on sparse tensors."""
+"""Every function on sparse tensors, under the module path that programs import them from."""
 
-from tensorflow.python.framework.ops import Tensor, TensorLike
-from tensorflow.python.ops import gen_sparse_ops
-from tensorflow.python.util.tf_export import tf_export
+# The order matters: a later module's function replaces the raw op of the same name.
+# ruff: noqa: F403, I001
+# mypy: disable-error-code="assignment"
 
-
-@tf_export("sparse_to_dense")
-def sparse_to_dense(
-  sparse_indices: TensorLike,
-  output_shape: TensorLike,
-  sparse_values: TensorLike,
-  default_value: TensorLike = 0,
-  validate_indices: bool = True,
-  name: str | None = None,
-) -> Tensor:
-  """Returns a tensor with `sparse_values` at `sparse_indices`, and `default_value` elsewhere.
-
-  With `validate_indices`, the indices must be in row-major order, without repeats.
-
-  >>> tf.sparse_to_dense([[0, 1], [1, 0]], [2, 2], 7).eval().tolist()
-  [[0, 7], [7, 0]]
-  """
-  return gen_sparse_ops.sparse_to_dense(
-    sparse_indices, output_shape, sparse_values, default_value, validate_indices, name=name
-  )
+from tensorflow.python.ops.gen_sparse_ops import *
+from tensorflow.python.ops.sparse_conversions import *
+from tensorflow.python.ops.sparse_layouts import *
+from tensorflow.python.ops.sparse_math import *

@@ -8,7 +8,6 @@
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/math/broadcast.h"
-#include "tensorflow/core/kernels/math/reduction.h"
 #include "tensorflow/core/kernels/sparse/product_loops.h"
 #include "tensorflow/core/kernels/sparse/values.h"
 

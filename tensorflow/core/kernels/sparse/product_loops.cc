@@ -2,8 +2,6 @@
 
 #include "tensorflow/core/kernels/sparse/product_loops.h"
 
-#include "tensorflow/core/codegen/highway.h"
-
 // clang-format off
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "tensorflow/core/kernels/sparse/product_loops.cc"

@@ -5,7 +5,6 @@
 #include "tensorflow/core/codegen/reducers.h"
 #include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/math/broadcast.h"
-#include "tensorflow/core/kernels/math/reduction.h"
 
 namespace headrace {
 
