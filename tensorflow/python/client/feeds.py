@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorflow.python.framework import dtypes, errors, host_values, ops, sparse_tensor
+from tensorflow.python.framework import dtypes, errors, host_values, ops, sparse_tensor, tensor_util
 from tensorflow.python.util import nest
 
 
@@ -14,7 +14,17 @@ class Feeds:
 
   def __init__(self, graph: ops.Graph, keys: Iterable[Any]) -> None:
     self._keys = list(keys)
-    named = [_tensor(graph, part) for key in self._keys for part in _tensor_keys(key)]
+    # A sparse value always brings its shape, which may only repeat one that the graph relies on.
+    self._fixed_shapes = {
+      key.dense_shape: tensor_util.constant_value(key.dense_shape)
+      for key in nest.flatten(self._keys)
+      if isinstance(key, sparse_tensor.SparseTensor) and not graph.is_feedable(key.dense_shape)
+    }
+    named = [
+      part if part in self._fixed_shapes else _tensor(graph, part)
+      for key in self._keys
+      for part in _tensor_keys(key)
+    ]
     # Where each tensor's value is among the flattened values. If it is fed twice, the last counts.
     self._sources = {tensor: position for position, tensor in enumerate(named)}
     self.tensors = list(self._sources)
@@ -27,6 +37,9 @@ class Feeds:
     if len(values) != len(self._keys):
       raise TypeError(f"Expected {len(self._keys)} values to feed, but got {len(values)}")
     flat = [part for key, value in zip(self._keys, values) for part in _tensor_values(key, value)]
+    for tensor, sizes in self._fixed_shapes.items():
+      if not np.array_equal(given := flat[self._sources[tensor]], sizes):
+        raise ValueError(f"Tensor {tensor} may not be fed {given}: the graph relies on {sizes}.")
     return [flat[position] for position in self._sources.values()]
 
   def convert(self, index: int, value: Any) -> np.ndarray:

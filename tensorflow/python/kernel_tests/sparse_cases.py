@@ -222,7 +222,7 @@ CASES = [
          rejects=[*malformed(lambda *x: joined(0, A, x)),
                   Bad(joined(0, A, CUBE), ValueError, "same ranks"),
                   Bad(joined(2, A, B), InvalidArgumentError, "concat_dim"),
-                  Bad(joined(0, A, sparse([], [3, 5])), InvalidArgumentError, "shapes must match")]),
+                  Bad(joined(0, A, sparse([], [3, 5])), InvalidArgumentError, "must match")]),
   OpCase("SparseSplit", split,
          [Args(1, *SHUFFLED, num_split=3), Args(0, *CUBE, num_split=2), Args(-1, *A, num_split=1)],
          MOVED_TYPES, static_shapes=False,

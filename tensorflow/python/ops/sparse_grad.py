@@ -10,7 +10,7 @@ from tensorflow.python.ops import array_ops, gen_sparse_ops, math_ops
 def _addresses(indices: Tensor, shape: Tensor) -> Tensor:
   """Returns where `indices` lie in a flattened tensor whose `shape` broadcasts to theirs."""
   shape = math_ops.cast(shape, dtypes.int64)
-  strides = math_ops.cumprod(shape, exclusive=True, reverse=True)
+  strides = math_ops.cumprod(shape, 0, exclusive=True, reverse=True)
   trailing = indices[:, array_ops.shape(indices)[1] - array_ops.size(shape) :]
   return math_ops.reduce_sum(math_ops.minimum(trailing, shape - 1) * strides, 1)
 

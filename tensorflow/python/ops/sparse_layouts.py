@@ -72,8 +72,7 @@ def sparse_concat(
   if len(parts) == 1:
     return parts[0]
   shapes = [x.dense_shape for x in parts]
-  expand = expand_nonconcat_dim or expand_nonconcat_dims
-  if expand:
+  if expand_nonconcat_dim or expand_nonconcat_dims:
     largest = math_ops.reduce_max(array_ops.stack(shapes), 0)
     rank = array_ops.size(largest)
     is_joined = math_ops.equal(math_ops.range(rank), axis % rank)
@@ -186,7 +185,13 @@ def sparse_transpose(
     if perm is None:
       perm = math_ops.range(array_ops.size(x.dense_shape) - 1, -1, -1)
     indices = array_ops.gather(x.indices, perm, axis=1)
-    return sparse_reorder(SparseTensor(indices, x.values, array_ops.gather(x.dense_shape, perm)))
+    shape = array_ops.gather(x.dense_shape, perm)
+    sizes, order = _known_shape(x), tensor_util.constant_value(ops.convert_to_tensor(perm))
+    if order is not None and sorted(order) != list(range(x.shape.rank or len(order))):
+      raise ValueError(f"perm = {order.tolist()} is not an order of the axes of {x.shape}")
+    if order is not None and sizes is not None:
+      shape = ops.convert_to_tensor([sizes[axis] for axis in order], dtypes.int64)
+    return sparse_reorder(SparseTensor(indices, x.values, shape))
 
 
 @tf_export("sparse.expand_dims")

@@ -67,7 +67,16 @@ def test_known_shapes_stay_known():
   x = sparse(X)
   assert tf.sparse_reshape(x, [2, -1]).shape == [2, 6]
   assert tf.sparse_concat(1, [x, x]).shape == [3, 8]
+  assert tf.sparse_transpose(x, [1, 0]).shape == [4, 3]
   assert tf.sparse_add(x, x).shape == tf.sparse_reorder(x).shape == [3, 4]
+
+
+def test_a_shape_that_the_graph_relies_on_can_be_fed_only_as_it_is(sess):
+  x = tf.sparse_placeholder(tf.float32, [3, 4])
+  y = tf.sparse_reshape(x, [-1])
+  assert sess.run(y, {x: value(X)}).dense_shape == [12]
+  with pytest.raises(ValueError, match="relies on"):
+    sess.run(y, {x: value(X.T)})
 
 
 def test_ids_choose_columns():
@@ -94,6 +103,8 @@ def test_mistakes_are_named():
     tf.sparse_reshape(sparse(X), [5, -1])
   with pytest.raises(ValueError, match="new_shape"):
     tf.sparse_reset_shape(sparse(X), [3, 3])
+  with pytest.raises(ValueError, match="not an order"):
+    tf.sparse_transpose(sparse(X), [0, 0])
   with pytest.raises(ValueError, match="Keyword arguments"):
     tf.sparse_split(sparse(X), 2, 0)
 
