@@ -274,7 +274,7 @@ CASES = [
           Args(*A, Random([3, 2]), adjoint_a=True), Args(*A, Random([5, 4]), adjoint_b=True),
           Args(np.int32(A[0]), *A[1:], Random([2, 3]), adjoint_a=True, adjoint_b=True),
           Args(*NOTHING, Random([4, 2])), Args(*sparse([], [2, 0]), Random([0, 3]))],
-         NUMBERS, ["a_values", "b"],
+         (*NUMBERS, dtypes.bfloat16, dtypes.int64, dtypes.complex128), ["a_values", "b"],
          rejects=[*malformed(lambda *x: Args(*x, Random([4, 2]))),
                   Bad(Args(*CUBE, Random([4, 2])), ValueError, "must be a matrix"),
                   Bad(Args(*A, Random([3, 2])), ValueError, "Dimensions must be equal")]),

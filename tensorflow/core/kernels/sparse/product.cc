@@ -1,5 +1,5 @@
 // A sparse matrix times a dense one. The entries are sorted by row first, so that threads own whole
-// rows of the result, and each sum is taken in the order of the entries whatever their number.
+// rows of the result, and each sum is taken in the order of the entries.
 
 #include <algorithm>
 #include <numeric>
@@ -14,34 +14,40 @@
 namespace headrace {
 namespace {
 
-// See SparseProduct.
+// See SparseProduct. These are tensors because their memory is cached from run to run.
 struct CompressedRows {
-  Positions starts;
-  Positions columns;
+  Tensor starts;
+  Tensor columns;
   Tensor values;
 };
 
 // Sorts by counting. `outer` is the axis that becomes the rows.
 absl::StatusOr<CompressedRows> Compress(const KernelContext& ctx, const Sparse& a, int outer) {
   const int64_t count = a.indices.count();
+  const int64_t num_starts = a.shape.dim(outer) + 1;
+  CompressedRows rows = {Tensor(), Tensor(), a.values};
+  TF_ASSIGN_OR_RETURN(rows.starts, ctx.AllocateTemp(DataType::kInt64, {num_starts}));
+  TF_ASSIGN_OR_RETURN(rows.columns, ctx.AllocateTemp(DataType::kInt64, {count}));
   const int64_t* const pairs = a.indices[0].data();
-  CompressedRows rows = {Positions(a.shape.dim(outer) + 1, 0), Positions(count), a.values};
+  int64_t* const starts = rows.starts.mutable_data<int64_t>();
+  int64_t* const columns = rows.columns.mutable_data<int64_t>();
+  std::fill_n(starts, num_starts, 0);
   bool is_sorted = true;
   for (int64_t i = 0, previous = 0; i < count; ++i) {
     const int64_t row = pairs[2 * i + outer];
     is_sorted &= std::exchange(previous, row) <= row;
-    ++rows.starts[row + 1];
-    rows.columns[i] = pairs[2 * i + 1 - outer];
+    ++starts[row + 1];
+    columns[i] = pairs[2 * i + 1 - outer];
   }
-  std::partial_sum(rows.starts.begin(), rows.starts.end(), rows.starts.begin());
+  std::partial_sum(starts, starts + num_starts, starts);
   if (is_sorted) return rows;
 
   TF_ASSIGN_OR_RETURN(rows.values, ctx.AllocateTemp(a.values.dtype(), {count}));
+  TF_ASSIGN_OR_RETURN(Tensor next, rows.starts.Clone(ctx.device().allocator()));
   const RowCopier copy(a.values.dtype(), 1);
-  Positions next = rows.starts;
   for (int64_t i = 0; i < count; ++i) {
-    const int64_t place = next[pairs[2 * i + outer]]++;
-    rows.columns[place] = pairs[2 * i + 1 - outer];
+    const int64_t place = next.mutable_data<int64_t>()[pairs[2 * i + outer]]++;
+    columns[place] = pairs[2 * i + 1 - outer];
     copy(rows.values, place, a.values, i);
   }
   return rows;
@@ -84,8 +90,9 @@ void MultiplyPlainRows(const SparseProduct<T>& p, int64_t begin, int64_t end) {
 template <typename T>
 void MultiplyCompressed(const KernelContext& ctx, const CompressedRows& a, const Tensor& b,
                         Tensor& out) {
-  const SparseProduct<T> product = {a.starts.data(), a.columns.data(),      a.values.data<T>(),
-                                    b.data<T>(),     out.mutable_data<T>(), out.dim(1)};
+  const SparseProduct<T> product = {a.starts.data<int64_t>(), a.columns.data<int64_t>(),
+                                    a.values.data<T>(),       b.data<T>(),
+                                    out.mutable_data<T>(),    out.dim(1)};
   const int64_t row_bytes = (a.values.dim(0) / out.dim(0) + 1) * out.dim(1) * out.element_size();
   ctx.ParallelFor(out.dim(0), row_bytes, [&](int64_t begin, int64_t end) {
     if constexpr (std::is_floating_point_v<T>) {
