@@ -80,6 +80,9 @@ class Zeros(_Builtin):
     return array_ops.zeros(shape, dtype)
 
 
+zeros_initializer = Zeros
+
+
 @tf_export("ones_initializer", "initializers.ones")
 class Ones(_Builtin):
   """All ones."""
@@ -89,6 +92,9 @@ class Ones(_Builtin):
 
   def _make(self, shape: Any, dtype: dtypes.DType, full_shape: Any) -> Tensor:
     return array_ops.ones(shape, dtype)
+
+
+ones_initializer = Ones
 
 
 @tf_export("constant_initializer", "initializers.constant")
@@ -123,6 +129,9 @@ class Constant(_Builtin):
     return constant_op.constant(value, dtype, shape, verify_shape=verify)
 
 
+constant_initializer = Constant
+
+
 @tf_export("random_uniform_initializer", "initializers.random_uniform")
 class RandomUniform(_Builtin):
   """Uniform in `[minval, maxval)`. For floats, `maxval` is 1 by default."""
@@ -135,6 +144,9 @@ class RandomUniform(_Builtin):
 
   def _make(self, shape: Any, dtype: dtypes.DType, full_shape: Any) -> Tensor:
     return random_ops.random_uniform(shape, self.minval, self.maxval, dtype, self.seed)
+
+
+random_uniform_initializer = RandomUniform
 
 
 @tf_export("random_normal_initializer", "initializers.random_normal")
@@ -151,6 +163,9 @@ class RandomNormal(_Builtin):
     return random_ops.random_normal(shape, self.mean, self.stddev, dtype, self.seed)
 
 
+random_normal_initializer = RandomNormal
+
+
 @tf_export("truncated_normal_initializer", "initializers.truncated_normal")
 class TruncatedNormal(_Builtin):
   """Normally distributed, but within two `stddev` of the mean."""
@@ -163,6 +178,9 @@ class TruncatedNormal(_Builtin):
 
   def _make(self, shape: Any, dtype: dtypes.DType, full_shape: Any) -> Tensor:
     return random_ops.truncated_normal(shape, self.mean, self.stddev, dtype, self.seed)
+
+
+truncated_normal_initializer = TruncatedNormal
 
 
 @tf_export("uniform_unit_scaling_initializer", "initializers.uniform_unit_scaling")
@@ -178,6 +196,9 @@ class UniformUnitScaling(_Builtin):
   def _make(self, shape: Any, dtype: dtypes.DType, full_shape: Any) -> Tensor:
     limit = math.sqrt(3 / max(math.prod(_sizes(full_shape)[:-1]), 1)) * self.factor
     return random_ops.random_uniform(shape, -limit, limit, dtype, self.seed)
+
+
+uniform_unit_scaling_initializer = UniformUnitScaling
 
 
 @tf_export("variance_scaling_initializer", "initializers.variance_scaling")
@@ -222,6 +243,9 @@ class VarianceScaling(_Builtin):
     return random_ops.truncated_normal(shape, 0.0, stddev / _TRUNCATED_STDDEV, dtype, self.seed)
 
 
+variance_scaling_initializer = VarianceScaling
+
+
 @tf_export("glorot_uniform_initializer", "initializers.glorot_uniform")
 class GlorotUniform(VarianceScaling):
   """Uniform, with variance `2 / (fan_in + fan_out)`. Also known as Xavier's."""
@@ -230,12 +254,18 @@ class GlorotUniform(VarianceScaling):
     super().__init__(1.0, "fan_avg", "uniform", seed, dtype)
 
 
+glorot_uniform_initializer = GlorotUniform
+
+
 @tf_export("glorot_normal_initializer", "initializers.glorot_normal")
 class GlorotNormal(VarianceScaling):
   """Truncated normal, with variance `2 / (fan_in + fan_out)`."""
 
   def __init__(self, seed: int | None = None, dtype: Any = dtypes.float32) -> None:
     super().__init__(1.0, "fan_avg", "truncated_normal", seed, dtype)
+
+
+glorot_normal_initializer = GlorotNormal
 
 
 @tf_export("initializers.he_normal")
@@ -279,14 +309,4 @@ class Identity(_Builtin):
     return self.gain * math_ops.cast(diagonal, self.dtype if dtype is None else dtype)
 
 
-zeros_initializer = Zeros
-ones_initializer = Ones
-constant_initializer = Constant
-random_uniform_initializer = RandomUniform
-random_normal_initializer = RandomNormal
-truncated_normal_initializer = TruncatedNormal
-uniform_unit_scaling_initializer = UniformUnitScaling
-variance_scaling_initializer = VarianceScaling
-glorot_uniform_initializer = GlorotUniform
-glorot_normal_initializer = GlorotNormal
 identity_initializer = Identity

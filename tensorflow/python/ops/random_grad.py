@@ -5,13 +5,13 @@ from tensorflow.python.framework.ops import Operation, Tensor
 from tensorflow.python.ops import array_ops, gen_random_ops, math_ops
 
 ops.NotDifferentiable("Multinomial")
-ops.NotDifferentiable("RandomStandardNormal")
-ops.NotDifferentiable("RandomUniform")
-ops.NotDifferentiable("TruncatedNormal")
 ops.NotDifferentiable("StatelessMultinomial")
+ops.NotDifferentiable("RandomStandardNormal")
 ops.NotDifferentiable("StatelessRandomNormal")
+ops.NotDifferentiable("RandomUniform")
 ops.NotDifferentiable("StatelessRandomUniform")
 ops.NotDifferentiable("StatelessRandomUniformInt")
+ops.NotDifferentiable("TruncatedNormal")
 ops.NotDifferentiable("StatelessTruncatedNormal")
 
 

@@ -49,17 +49,12 @@ class VariableScope:
     use_resource: bool | None = None,
     constraint: Any = None,
   ) -> None:
-    self._reuse = reuse
-    self._name = name
-    self._initializer = initializer
-    self._regularizer = regularizer
-    self._caching_device = caching_device
-    self._partitioner = partitioner
-    self._custom_getter = custom_getter
-    self._name_scope = name_scope
-    self._dtype = dtype
-    self._use_resource = use_resource
-    self._constraint = constraint
+    self._name, self._name_scope, self._reuse = name, name_scope, reuse
+    # Defaults for `get_variable`: what a variable holds, and then how it is made.
+    self._dtype, self._initializer = dtype, initializer
+    self._regularizer, self._constraint = regularizer, constraint
+    self._use_resource, self._partitioner = use_resource, partitioner
+    self._caching_device, self._custom_getter = caching_device, custom_getter
 
   initializer, set_initializer = _setting("initializer")
   regularizer, set_regularizer = _setting("regularizer")

@@ -39,14 +39,12 @@ class FtrlOptimizer(fused_optimizer.FusedOptimizer):
     ]:
       if value < 0:
         raise ValueError(f"{argument} {value} needs to be positive or zero")
-    self._learning_rate = learning_rate
-    self._learning_rate_power = learning_rate_power
-    self._initial_accumulator_value = initial_accumulator_value
+    self._learning_rate, self._learning_rate_power = learning_rate, learning_rate_power
     self._l1_regularization_strength = l1_regularization_strength
     self._l2_regularization_strength = l2_regularization_strength
     self._l2_shrinkage_regularization_strength = l2_shrinkage_regularization_strength
-    self._accum_name = accum_name
-    self._linear_name = linear_name
+    self._initial_accumulator_value = initial_accumulator_value
+    self._accum_name, self._linear_name = accum_name, linear_name
 
   def _create_slots(self, var_list: Sequence[Any]) -> None:
     start = self._initial_accumulator_value
