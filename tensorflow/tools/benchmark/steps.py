@@ -1,0 +1,73 @@
+"""Whole steps. Each function builds a graph, and returns what to fetch and what to feed."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+import tensorflow as tf
+
+
+def _layer(*shape: int) -> tuple[tf.Variable, tf.Variable]:
+  return tf.Variable(tf.truncated_normal(shape, stddev=0.03)), tf.Variable(tf.zeros(shape[-1:]))
+
+
+def _classify(images: tf.Tensor, x: tf.Tensor, widths: list[int], batch: int) -> tuple[Any, Any]:
+  for width in widths:
+    x = tf.nn.relu(tf.nn.xw_plus_b(x, *_layer(int(x.shape[1]), width)))
+  logits = tf.nn.xw_plus_b(x, *_layer(widths[-1], 10))
+  labels = tf.placeholder(tf.int32, [None])
+  losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
+  loss = tf.reduce_mean(losses)
+  random = np.random.RandomState(0)
+  feed = {
+    images: random.rand(batch, 784).astype(np.float32),
+    labels: random.randint(0, 10, batch).astype(np.int32),
+  }
+  return [loss, tf.train.AdamOptimizer(1e-4).minimize(loss)], feed
+
+
+def one_addition() -> tuple[Any, Any]:
+  x = tf.placeholder(tf.float32, [])
+  return x + 1, {x: np.array(2, np.float32)}
+
+
+def thousand_small_ops() -> tuple[Any, Any]:
+  x = y = tf.placeholder(tf.float32, [32])
+  for offset in np.linspace(0, 1, 250 * 32, dtype=np.float32).reshape(250, 32):
+    y += tf.tanh(y - offset) * (offset / 100)
+  return y, {x: np.ones(32, np.float32)}
+
+
+def thousand_iterations() -> tuple[Any, Any]:
+  x = tf.placeholder(tf.float32, [32])
+  results = tf.while_loop(lambda i, _: i < 1000, lambda i, y: (i + 1, tf.tanh(y + x)), (0, x))
+  return results[1], {x: np.ones(32, np.float32)}
+
+
+def perceptron() -> tuple[Any, Any]:
+  images = tf.placeholder(tf.float32, [None, 784])
+  return _classify(images, images, [256, 256], batch=128)
+
+
+def convolutional_network() -> tuple[Any, Any]:
+  images = tf.placeholder(tf.float32, [None, 784])
+  x = tf.reshape(images, [-1, 28, 28, 1])
+  for channels in (32, 64):
+    weights, biases = _layer(5, 5, int(x.shape[3]), channels)
+    x = tf.nn.relu(tf.nn.bias_add(tf.nn.conv2d(x, weights, [1, 1, 1, 1], "SAME"), biases))
+    x = tf.nn.max_pool(x, [1, 2, 2, 1], [1, 2, 2, 1], "SAME")
+  return _classify(images, tf.reshape(x, [-1, 7 * 7 * 64]), [1024], batch=64)
+
+
+CASES = {
+  case.__name__: case
+  for case in (
+    one_addition,
+    thousand_small_ops,
+    thousand_iterations,
+    perceptron,
+    convolutional_network,
+  )
+}
