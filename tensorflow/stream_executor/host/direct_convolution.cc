@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tensorflow/stream_executor/host/blocking.h"
+#include "tensorflow/stream_executor/host/few_channels.h"
 #include "tensorflow/stream_executor/host/microkernel.h"
 
 namespace headrace::se {
@@ -316,6 +317,9 @@ absl::Status DirectConvolve(ThreadPool& pool, ConvolutionPass pass, const Window
     case ConvolutionPass::kForward:
       return convolution.Forward(data.a, data.b, data.result);
     case ConvolutionPass::kInputGradient:
+      if constexpr (std::is_same_v<T, float>) {
+        if (HasFewChannels(shape)) return ScatterInputGradient(pool, shape, data, scratch);
+      }
       return convolution.InputGradient(data.a, data.b, data.result);
     default:
       return convolution.FilterGradient(data.a, data.b, data.result);

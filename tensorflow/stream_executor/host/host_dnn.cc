@@ -2,6 +2,7 @@
 
 #include "tensorflow/stream_executor/host/blocking.h"
 #include "tensorflow/stream_executor/host/direct_convolution.h"
+#include "tensorflow/stream_executor/host/few_channels.h"
 #include "tensorflow/stream_executor/host/microkernel.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/pooling.h"
@@ -43,6 +44,7 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
 // Our kernel spreads the channels that it makes across two vectors. oneDNN has kernels for fewer,
 // and for depthwise filters.
 bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
+  if (pass == ConvolutionPass::kInputGradient && HasFewChannels(s)) return false;
   const int64_t made =
       pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
   return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;

@@ -60,7 +60,7 @@ WindowShape RandomConvolution(std::mt19937& random) {
   s.output_channels = s.groups * OneOf(random, {1, 1, 2, 16, 19});
   for (int i = random() % 4 == 0 ? 0 : 1; i < 3; ++i) {
     WindowAxis& a = s.axes[i];
-    a.input = i == 2 && random() % 8 == 0 ? 300 : OneOf(random, {1, 2, 5, 8});
+    a.input = i == 2 && random() % 8 == 0 ? 300 : OneOf(random, {1, 2, 5, 8, 19});
     a.window = OneOf(random, {1, 2, 3, 5});
     a.stride = OneOf(random, {1, 1, 2, 3});
     a.dilation = OneOf(random, {1, 1, 2});

@@ -4,7 +4,10 @@ package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
 
 tf_cc_library(
     name = "linalg",
-    copts = ["-fwrapv"],  # Integer tensors wrap around.
+    copts = [
+        "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
+        "-fwrapv",  # Integer tensors wrap around.
+    ],
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/linalg/eigen",

@@ -7,28 +7,56 @@
 namespace headrace {
 namespace {
 
-// For the types that BLAS does not take.
+// Element (i, j) of a matrix that is stored as it is, or else transposed.
 template <typename T>
-void PlainProduct(const KernelContext& ctx, const se::GemmShape& s, bool conjugates, const T* a,
-                  const T* b, T* c) {
-  const auto read = [&](const T* matrix, int64_t i, int64_t j, int64_t rows, int64_t columns,
-                        bool transposed) {
-    if (!transposed) return matrix[i * columns + j];
-    if constexpr (!std::is_integral_v<T>) {
-      if (conjugates) return std::conj(matrix[j * rows + i]);
-    }
-    return matrix[j * rows + i];
-  };
-  ctx.ParallelFor(s.m, s.k * s.n * sizeof(T), [&](int64_t begin, int64_t end) {
+T ElementAt(const T* matrix, int64_t i, int64_t j, int64_t rows, int64_t columns, bool transposed) {
+  return transposed ? matrix[j * rows + i] : matrix[i * columns + j];
+}
+
+template <typename T>
+absl::Status IntegerProduct(const KernelContext& ctx, const se::GemmShape& s, const T* a,
+                            const T* b, T* c) {
+  ctx.ParallelFor(s.m, s.k * s.n * sizeof(T), [&, s](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
-      T* row = c + i * s.n;
-      std::fill_n(row, s.n, T{});
+      T* __restrict row = c + i * s.n;
+      std::fill_n(row, s.n, 0);
       for (int64_t p = 0; p < s.k; ++p) {
-        const T x = read(a, i, p, s.m, s.k, s.transpose_a);
-        for (int64_t j = 0; j < s.n; ++j) row[j] += x * read(b, p, j, s.k, s.n, s.transpose_b);
+        const T x = ElementAt(a, i, p, s.m, s.k, s.transpose_a);
+        if (s.transpose_b) {
+          for (int64_t j = 0; j < s.n; ++j) row[j] += x * b[j * s.k + p];
+        } else {
+          for (int64_t j = 0; j < s.n; ++j) row[j] += x * b[p * s.n + j];
+        }
       }
     }
   });
+  return absl::OkStatus();
+}
+
+// As one real product: A and C are real matrices of twice the width, and each row of B becomes two,
+// itself and i times itself.
+template <typename Real, typename T = std::complex<Real>>
+absl::Status ComplexProduct(const KernelContext& ctx, const se::GemmShape& s, bool conjugates,
+                            const T* a, const T* b, T* c) {
+  TF_ASSIGN_OR_RETURN(Tensor left, ctx.AllocateTemp(kDataTypeOf<T>, {s.m, s.k}));
+  TF_ASSIGN_OR_RETURN(Tensor right, ctx.AllocateTemp(kDataTypeOf<T>, {s.k, 2, s.n}));
+  for (int64_t i = 0; i < s.m; ++i) {
+    T* row = left.mutable_data<T>() + i * s.k;
+    for (int64_t p = 0; p < s.k; ++p) {
+      const T x = ElementAt(a, i, p, s.m, s.k, s.transpose_a);
+      row[p] = conjugates && s.transpose_a ? std::conj(x) : x;
+    }
+  }
+  for (int64_t p = 0; p < s.k; ++p) {
+    T* rows = right.mutable_data<T>() + p * 2 * s.n;
+    for (int64_t j = 0; j < s.n; ++j) {
+      const T y = ElementAt(b, p, j, s.k, s.n, s.transpose_b);
+      rows[j] = conjugates && s.transpose_b ? std::conj(y) : y;
+      rows[s.n + j] = {-rows[j].imag(), rows[j].real()};
+    }
+  }
+  return ctx.device().stream().blas().Gemm({s.m, 2 * s.n, 2 * s.k}, left.data<Real>(),
+                                           right.data<Real>(), reinterpret_cast<Real*>(c));
 }
 
 // Which matrix of `operand` goes into matrix `index` of `result`, the leading axes broadcasting.
@@ -87,9 +115,10 @@ class MatMulKernel final : public Kernel {
         T* result = c.mutable_data<T>() + i * s.m * s.n;
         if constexpr (std::is_floating_point_v<T>) {
           return ctx.device().stream().blas().Gemm(s, left, right, result);
+        } else if constexpr (std::is_integral_v<T>) {
+          return IntegerProduct(ctx, s, left, right, result);
         } else {
-          PlainProduct(ctx, s, conjugates_, left, right, result);
-          return absl::OkStatus();
+          return ComplexProduct<typename T::value_type>(ctx, s, conjugates_, left, right, result);
         }
       });
     };
