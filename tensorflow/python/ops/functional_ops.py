@@ -21,11 +21,13 @@ class _Rows:
     tensors = [ops.convert_to_tensor(elem, name="elem") for elem in nest.flatten(elems)]
     if not tensors:
       raise ValueError("elems must hold at least one Tensor")
-    self._length = TensorShape([None])
+    length = TensorShape([None])
     for tensor in tensors:
       if tensor.shape.rank == 0:
         raise ValueError(f"elems must be a 1+ dimensional Tensor, not a scalar: {tensor.name}")
-      self._length = self._length.merge_with(tensor.shape[:1])
+      length = length.merge_with(tensor.shape[:1])
+    # As in TensorFlow, only the first tensor gives the results their static length.
+    self._length = TensorShape([None]).merge_with(tensors[0].shape[:1])
     self.count = array_ops.shape(tensors[0])[0]
     self.dtypes = nest.pack_sequence_as(elems, [tensor.dtype.base_dtype for tensor in tensors])
     self._arrays = [TensorArray(tensor.dtype, self.count).unstack(tensor) for tensor in tensors]

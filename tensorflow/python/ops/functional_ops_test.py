@@ -50,3 +50,10 @@ def test_gradients(function, shape):
 def test_the_gradient_of_an_empty_map_is_empty():
   x = tf.placeholder_with_default(tf.zeros([0, 2]), [None, 2])
   assert run(tf.gradients(tf.map_fn(tf.square, x), x))[0].shape == (0, 2)
+
+
+def test_the_first_tensor_gives_the_static_length():
+  fed, fixed = tf.placeholder(tf.float32, [None]), tf.zeros([4])
+  for elems, shape in ((fed, fixed), [None]), ((fixed, fed), [4]):
+    assert tf.map_fn(sum, elems, tf.float32).shape.as_list() == shape
+    assert tf.scan(lambda total, pair: total + pair[1], elems, 0.0).shape.as_list() == shape
