@@ -129,3 +129,18 @@ def test_the_checker_tells_right_gradients_from_wrong():
     np.testing.assert_allclose([theoretical, numerical], [np.diag([2, 4])] * 2)
     assert tf.test.compute_gradient_error([z], [[2]], z * z, [2]) < 1e-9
     assert tf.test.compute_gradient_error(x, [2], wrong, [2]) == pytest.approx(2)
+
+
+@pytest.mark.parametrize(
+  ("function", "unwanted"),
+  [
+    (lambda x, w: tf.nn.conv2d(x, w, [1] * 4, "SAME"), "Conv2DBackpropInput"),
+    (lambda x, w: w**x, "Log"),
+    (lambda x, w: w - x, "Neg"),
+    (lambda x, w: w / x, "Neg"),
+  ],
+)
+def test_unwanted_gradients_are_not_built(function, unwanted):
+  x, w = tf.ones([1, 1, 1, 1]), tf.ones([1, 1, 1, 1])
+  assert run(tf.gradients(function(x, w), w)[0]).item() == 1
+  assert unwanted not in [op.type for op in x.graph.get_operations()]

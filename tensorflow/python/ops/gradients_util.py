@@ -2,7 +2,7 @@
 
 import enum
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias
 
 from tensorflow.python import ops as op_modules
@@ -106,3 +106,8 @@ def _checked(op: Operation, index: int, grad: Gradient) -> Gradient:
         f"Original input shape: {tensor.shape}. Calculated input gradient shape: {grad.shape}"
       ) from None
   return grad
+
+
+def only_wanted(op: Operation, *makers: Callable[[], Any] | None) -> list[Any]:
+  """Takes a function for each input of `op`, and calls those whose input needs a gradient."""
+  return [make() if make and op._wants_gradient(i) else None for i, make in enumerate(makers)]

@@ -7,6 +7,7 @@ from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Operation, Tensor
 from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.ops import array_ops, gen_array_ops, gen_math_ops, math_ops
+from tensorflow.python.ops.gradients_util import only_wanted
 from tensorflow.python.ops.math_casts import conj
 
 Gradients = Sequence[Tensor | None]
@@ -50,9 +51,16 @@ def _unbroadcast(grad: Tensor, x: Tensor, op: Operation, matrices: bool = False)
   return grad
 
 
-def _to_inputs(op: Operation, *grads: Tensor | None) -> Gradients:
+def _to_inputs(op: Operation, *grads: Tensor | None, matrices: bool = False) -> Gradients:
   """Takes a gradient for each input, in the shape of the output, to the shape of that input."""
-  return [None if g is None else _unbroadcast(g, x, op) for g, x in zip(grads, op.inputs)]
+  return [
+    _unbroadcast(grad, x, op, matrices) if grad is not None and op._wants_gradient(i) else None
+    for i, (grad, x) in enumerate(zip(grads, op.inputs))
+  ]
+
+
+def _negate_second(grads: Gradients) -> Gradients:
+  return grads[0], None if grads[1] is None else -grads[1]
 
 
 def _split(condition: Tensor, grad: Tensor, select: Any = gen_math_ops.select) -> list[Tensor]:
@@ -78,14 +86,13 @@ def _add_n_grad(op: Operation, grad: Tensor) -> Gradients:
 @ops.RegisterGradient("Sub")
 def _sub_grad(op: Operation, grad: Tensor) -> Gradients:
   grad = ops.convert_to_tensor(grad)
-  x, y = op.inputs
-  return _unbroadcast(grad, x, op), -_unbroadcast(grad, y, op)
+  return _negate_second(_to_inputs(op, grad, grad))
 
 
 @ops.RegisterGradient("Mul")
 def _mul_grad(op: Operation, grad: Tensor) -> Gradients:
   x, y = op.inputs
-  return _to_inputs(op, grad * conj(y), grad * conj(x))
+  return _to_inputs(op, *only_wanted(op, lambda: grad * conj(y), lambda: grad * conj(x)))
 
 
 @ops.RegisterGradient("MulNoNan")
@@ -98,10 +105,10 @@ def _mul_no_nan_grad(op: Operation, grad: Tensor) -> Gradients:
 @ops.RegisterGradient("RealDiv")
 @ops.RegisterGradient("DivNoNan")
 def _div_grad(op: Operation, grad: Tensor) -> Gradients:
-  x, y = op.inputs
   divide = gen_math_ops.div_no_nan if op.type == "DivNoNan" else gen_math_ops.real_div
-  share = divide(grad, conj(y))
-  return _unbroadcast(share, x, op), -_unbroadcast(share * conj(op.outputs[0]), y, op)
+  share = divide(grad, conj(op.inputs[1]))
+  grads = only_wanted(op, lambda: share, lambda: share * conj(op.outputs[0]))
+  return _negate_second(_to_inputs(op, *grads))
 
 
 @ops.RegisterGradient("FloorMod")
@@ -134,8 +141,8 @@ def _xdivy_grad(op: Operation, grad: Tensor) -> Gradients:
 @ops.RegisterGradient("Pow")
 def _pow_grad(op: Operation, grad: Tensor) -> Gradients:
   x, y = map(conj, op.inputs)
-  by_x = grad * y * x ** (y - 1)
-  if x.dtype.is_integer:
+  by_x = grad * y * x ** (y - 1) if op._wants_gradient(0) else None
+  if x.dtype.is_integer or not op._wants_gradient(1):
     return _to_inputs(op, by_x, None)
   # Where the logarithm does not exist, the exponent is taken to have no effect.
   has_log = math_ops.not_equal(x, 0) if x.dtype.is_complex else x > 0
@@ -147,7 +154,7 @@ def _pow_grad(op: Operation, grad: Tensor) -> Gradients:
 def _squared_difference_grad(op: Operation, grad: Tensor) -> Gradients:
   x, y = op.inputs
   by_x = math_ops.multiply(grad, 2) * (x - y)
-  return _unbroadcast(by_x, x, op), -_unbroadcast(by_x, y, op)
+  return _negate_second(_to_inputs(op, by_x, by_x))
 
 
 @ops.RegisterGradient("Maximum")
@@ -225,19 +232,21 @@ def _betainc_grad(op: Operation, grad: Tensor) -> Gradients:
 
 
 def _product_grads(
-  multiply: Any, a: Tensor, b: Tensor, flip_a: bool, flip_b: bool, grad: Tensor
-) -> tuple[Tensor, Tensor]:
+  op: Operation, multiply: Any, a: Tensor, b: Tensor, flip_a: bool, flip_b: bool, grad: Tensor
+) -> Gradients:
   grad = ops.convert_to_tensor(grad)
-  by_a = multiply(b, grad, flip_b, True) if flip_a else multiply(grad, b, False, not flip_b)
-  by_b = multiply(grad, a, True, flip_a) if flip_b else multiply(a, grad, not flip_a, False)
-  return by_a, by_b
+  return only_wanted(
+    op,
+    lambda: multiply(b, grad, flip_b, True) if flip_a else multiply(grad, b, False, not flip_b),
+    lambda: multiply(grad, a, True, flip_a) if flip_b else multiply(a, grad, not flip_a, False),
+  )
 
 
 @ops.RegisterGradient("MatMul")
 def _mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:
   a, b = map(conj, op.inputs)
   flip_a, flip_b = op.get_attr("transpose_a"), op.get_attr("transpose_b")
-  return _product_grads(gen_math_ops.mat_mul, a, b, flip_a, flip_b, grad)
+  return _product_grads(op, gen_math_ops.mat_mul, a, b, flip_a, flip_b, grad)
 
 
 @ops.RegisterGradient("BatchMatMul")
@@ -245,10 +254,8 @@ def _mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:
 def _batch_mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:
   x, y = op.inputs
   adj_x, adj_y = op.get_attr("adj_x"), op.get_attr("adj_y")
-  by_x, by_y = _product_grads(gen_math_ops.batch_mat_mul_v2, x, y, adj_x, adj_y, grad)
-  if op.type == "BatchMatMul":
-    return by_x, by_y
-  return _unbroadcast(by_x, x, op, matrices=True), _unbroadcast(by_y, y, op, matrices=True)
+  grads = _product_grads(op, gen_math_ops.batch_mat_mul_v2, x, y, adj_x, adj_y, grad)
+  return grads if op.type == "BatchMatMul" else _to_inputs(op, *grads, matrices=True)
 
 
 @ops.RegisterGradient("Cross")

@@ -10,6 +10,7 @@ from typing import Any
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Operation, Tensor
 from tensorflow.python.ops import array_ops, gen_nn_ops
+from tensorflow.python.ops.gradients_util import only_wanted
 
 # The ops that belong together, by how their names start: the forward op, and then its gradients.
 _FAMILIES: dict[str, list[Callable[..., Tensor]]] = {
@@ -51,28 +52,39 @@ def _family(op: Operation) -> list[Callable[..., Tensor]]:
 @ops.RegisterGradient("Conv2D")
 @ops.RegisterGradient("Conv3D")
 @ops.RegisterGradient("DepthwiseConv2dNative")
-def _convolution_grad(op: Operation, grad: Tensor) -> tuple[Tensor, Tensor]:
+def _convolution_grad(op: Operation, grad: Tensor) -> list[Tensor | None]:
   _, to_input, to_filter = _family(op)
   x, filters = op.inputs
-  return to_input(array_ops.shape(x), filters, grad), to_filter(x, array_ops.shape(filters), grad)
+  return only_wanted(
+    op,
+    lambda: to_input(array_ops.shape(x), filters, grad),
+    lambda: to_filter(x, array_ops.shape(filters), grad),
+  )
 
 
 @ops.RegisterGradient("Conv2DBackpropInput")
 @ops.RegisterGradient("Conv3DBackpropInputV2")
 @ops.RegisterGradient("DepthwiseConv2dNativeBackpropInput")
-def _backprop_input_grad(op: Operation, grad: Tensor) -> tuple[None, Tensor, Tensor]:
+def _backprop_input_grad(op: Operation, grad: Tensor) -> list[Tensor | None]:
   convolve, _, to_filter = _family(op)
   _, filters, upstream = op.inputs
-  return None, to_filter(grad, array_ops.shape(filters), upstream), convolve(grad, filters)
+  return only_wanted(
+    op,
+    None,
+    lambda: to_filter(grad, array_ops.shape(filters), upstream),
+    lambda: convolve(grad, filters),
+  )
 
 
 @ops.RegisterGradient("Conv2DBackpropFilter")
 @ops.RegisterGradient("Conv3DBackpropFilterV2")
 @ops.RegisterGradient("DepthwiseConv2dNativeBackpropFilter")
-def _backprop_filter_grad(op: Operation, grad: Tensor) -> tuple[Tensor, None, Tensor]:
+def _backprop_filter_grad(op: Operation, grad: Tensor) -> list[Tensor | None]:
   convolve, to_input, _ = _family(op)
   x, _, upstream = op.inputs
-  return to_input(array_ops.shape(x), grad, upstream), None, convolve(x, grad)
+  return only_wanted(
+    op, lambda: to_input(array_ops.shape(x), grad, upstream), None, lambda: convolve(x, grad)
+  )
 
 
 @ops.RegisterGradient("AvgPool")
