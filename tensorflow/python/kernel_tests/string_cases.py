@@ -12,6 +12,7 @@ from tensorflow.python.kernel_tests.op_case import (
   COMPLEX_TYPES,
   DTYPE,
   INDEX_TYPES,
+  INTEGER_TYPES,
   WIDE_FLOAT_TYPES,
   Args,
   Bad,
@@ -34,6 +35,13 @@ def each(function):
     return np.frompyfunc(functools.partial(function, **attrs), len(arrays), 1)(*arrays)
 
   return reference
+
+
+def decode_raw(strings, out_type, little_endian=True):
+  dtype = np.dtype(out_type.as_numpy_dtype)
+  stored = dtype.newbyteorder("<" if little_endian else ">")
+  rows = [np.frombuffer(string, stored).astype(dtype) for string in strings.flat]
+  return np.reshape(rows, (*strings.shape, len(rows[0]) if rows else 0))
 
 
 def as_string(x, precision=6, scientific=False, shortest=False, width="", fill=""):
@@ -152,6 +160,29 @@ CASES = [
     dtypes=INDEX_TYPES,
     samples=[Args([["010", " -2147483648 "]], out_type=DTYPE)],
     rejects=[Bad(Args([x], out_type=DTYPE), InvalidArgumentError, x) for x in ("1.5", str(2**31))],
+  ),
+  OpCase(
+    "DecodeRaw",
+    decode_raw,
+    dtypes=(*WIDE_FLOAT_TYPES, *INTEGER_TYPES, *COMPLEX_TYPES, dtypes.float16),
+    samples=[
+      Args([[b"ABCDEFGHIJKLMNOP"], [b"@?>=<;:987654321"]], out_type=DTYPE),
+      Args(b"ABCDEFGHIJKLMNOP" * 2, out_type=DTYPE, little_endian=False),
+      Args([b"", b""], out_type=DTYPE),
+      Args(Empty(dtypes.string), out_type=DTYPE),
+    ],
+    rejects=[
+      Bad(Args("abc", out_type=DTYPE), InvalidArgumentError, "3 that is not a multiple of 4"),
+      Bad(Args(["abcd", ""], out_type=DTYPE), InvalidArgumentError, "element 1 has size 0 != 4"),
+    ],
+    static_shapes=False,
+  ),
+  OpCase(
+    "DecodeRaw",
+    lambda strings, out_type: np.frombuffer(strings.item(), np.uint8) != 0,
+    [Args(b"\0\1\2", out_type=DTYPE)],
+    [dtypes.bool],
+    static_shapes=False,
   ),
   OpCase("StringStrip", each(bytes.strip), TEXTS, STRING),
   OpCase("StringUpper", each(bytes.upper), TEXTS, STRING),

@@ -9,7 +9,7 @@ import numpy as np
 
 from tensorflow.python.framework import constant_op, dtypes, tensor_shape
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import array_ops, math_ops, random_ops
+from tensorflow.python.ops import array_ops, gen_linalg_ops, math_ops, random_ops
 from tensorflow.python.util.tf_export import tf_export
 
 # The standard deviation of a unit normal distribution that is cut off at two deviations.
@@ -290,6 +290,35 @@ def lecun_normal(seed: int | None = None) -> VarianceScaling:
 def lecun_uniform(seed: int | None = None) -> VarianceScaling:
   """Uniform, with variance `1 / fan_in`."""
   return VarianceScaling(1.0, "fan_in", "uniform", seed)
+
+
+@tf_export("orthogonal_initializer", "initializers.orthogonal")
+class Orthogonal(_Builtin):
+  """`gain` times a random matrix with orthonormal columns, or rows if those are fewer.
+
+  All axes but the last count as rows.
+  """
+
+  def __init__(
+    self, gain: float = 1.0, seed: int | None = None, dtype: Any = dtypes.float32
+  ) -> None:
+    self.gain, self.seed = gain, seed
+    self.dtype = _assert_float_dtype(dtype)
+
+  def _make(self, shape: Any, dtype: dtypes.DType, full_shape: Any) -> Tensor:
+    sizes = _sizes(shape)
+    if len(sizes) < 2:
+      raise ValueError(f"The tensor to initialize must be at least two-dimensional, not {sizes}")
+    rows, columns = math.prod(sizes[:-1]), sizes[-1]
+    wide = dtypes.float64 if dtype == dtypes.float64 else dtypes.float32
+    tall = [max(rows, columns), min(rows, columns)]
+    q, r = gen_linalg_ops.qr(random_ops.random_normal(tall, dtype=wide, seed=self.seed))
+    q *= math_ops.sign(array_ops.diag_part(r))  # Without this, QR's choice of signs is a bias.
+    q = array_ops.transpose(q) if rows < columns else q
+    return self.gain * math_ops.cast(array_ops.reshape(q, sizes), dtype)
+
+
+orthogonal_initializer = Orthogonal
 
 
 @tf_export("initializers.identity")

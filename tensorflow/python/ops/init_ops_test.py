@@ -46,3 +46,16 @@ def test_bad_arguments():
     tf.random_normal_initializer(dtype=tf.int32)
   with pytest.raises(ValueError, match="sideways"):
     tf.variance_scaling_initializer(mode="sideways")
+
+
+@pytest.mark.parametrize("shape", [(4, 4), (2, 5), (3, 2, 4)])
+def test_orthogonal(shape):
+  matrix = run(tf.orthogonal_initializer(3.0)(shape)).reshape(-1, shape[-1])
+  np.testing.assert_allclose(np.linalg.svd(matrix, compute_uv=False), 3, rtol=1e-5)
+
+
+def test_orthogonal_gives_tensorflows_values_for_a_seed():
+  expected = [[-1.97889, 0.159345, 0.242077], [-0.074047, -1.893112, 0.640815]]
+  np.testing.assert_allclose(run(tf.orthogonal_initializer(2.0, 1)([2, 3])), expected, atol=1e-5)
+  with pytest.raises(ValueError, match="two-dimensional"):
+    tf.orthogonal_initializer()([3])
