@@ -4,10 +4,10 @@
 `sequence_length` gives each example's number of frames.
 """
 
-from tensorflow.python.framework import ops
+from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
 from tensorflow.python.framework.sparse_tensor import SparseTensor
-from tensorflow.python.ops import array_ops, gen_array_ops, gen_ctc_ops
+from tensorflow.python.ops import array_ops, check_ops, gen_array_ops, gen_ctc_ops, math_ops
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
 from tensorflow.python.util.tf_export import tf_export
 
@@ -45,6 +45,46 @@ def ctc_loss(
     inputs = array_ops.transpose(inputs, [1, 0, 2])
   options = preprocess_collapse_repeated, ctc_merge_repeated, ignore_longer_outputs_than_inputs
   return gen_ctc_ops.ctc_loss(inputs, labels.indices, labels.values, sequence_length, *options)[0]
+
+
+@tf_export("nn.ctc_loss_v2")
+def ctc_loss_v2(
+  labels: TensorLike | SparseTensor,
+  logits: TensorLike,
+  label_length: TensorLike,
+  logit_length: TensorLike,
+  logits_time_major: bool = True,
+  unique: None = None,
+  blank_index: int | None = None,
+  name: str | None = None,
+) -> Tensor:
+  """Like `ctc_loss`, with any class as the blank; a negative `blank_index` counts from the end.
+
+  Dense `labels` are padded beyond `label_length`, and their blank is 0 by default. Sparse ones need
+  a `blank_index` and no `label_length`. `unique` is refused.
+  """
+  if unique is not None:
+    raise NotImplementedError("unique is not supported; the loss is the same without it")
+  with ops.name_scope(name, "ctc_loss_v2", [logits]):
+    if not isinstance(labels, SparseTensor):
+      shape = array_ops.shape(labels, out_type=dtypes.int64)
+      places = array_ops.where(array_ops.sequence_mask(label_length, array_ops.shape(labels)[1]))
+      labels = SparseTensor(places, array_ops.gather_nd(labels, places), shape)
+    elif blank_index is None:
+      raise ValueError("blank_index must be given when using SparseTensor labels.")
+    logits = ops.convert_to_tensor(logits, name="logits")
+    blank = blank_index or 0
+    at = blank if blank >= 0 else array_ops.shape(logits)[2] + blank
+    logits = array_ops.concat(
+      [logits[:, :, :at], logits[:, :, at + 1 :], logits[:, :, at, None]], 2
+    )
+    classes = math_ops.cast(labels.values, dtypes.int32)
+    no_blank = check_ops.assert_none_equal(classes, at, message="A label is the blank.")
+    with ops.control_dependencies([no_blank]):
+      classes -= math_ops.cast(classes > at, dtypes.int32)
+    labels = SparseTensor(labels.indices, classes, labels.dense_shape)
+    lengths = math_ops.cast(logit_length, dtypes.int32)
+    return ctc_loss(labels, logits, lengths, time_major=logits_time_major)
 
 
 @ops.RegisterGradient("CTCLoss")

@@ -114,3 +114,12 @@ def test_narrow_beam_keeps_the_likeliest_prefixes():
 def test_bad_arguments(build, text):
   with pytest.raises((ValueError, tf.errors.InvalidArgumentError), match=text):
     run(build())
+
+
+@pytest.mark.parametrize("blank", [0, 1, -1])
+def test_loss_v2_takes_any_blank(blank):
+  expected = tf.nn.ctc_loss(sparse([[0, 1], [1, 1], [0]]), LOGITS, LENGTHS)
+  logits = np.insert(LOGITS[..., :BLANK], blank % 3, LOGITS[..., BLANK], axis=2)
+  labels = np.delete(np.arange(3), blank)[[[0, 1], [1, 1], [0, 1]],]
+  actual = tf.nn.ctc_loss_v2(labels, logits, [2, 2, 1], LENGTHS, blank_index=blank)
+  np.testing.assert_allclose(*run([actual, expected]), rtol=1e-5)

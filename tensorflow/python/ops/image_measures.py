@@ -1,6 +1,7 @@
 """Edges in images, and how alike two images are. The last three axes hold an image."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -86,6 +87,22 @@ def _blur(images: Tensor, size: int, sigma: float) -> Tensor:
   return array_ops.reshape(batch, array_ops.concat([shape[:-3], array_ops.shape(batch)[1:]], 0))
 
 
+def _similarities(
+  a: Tensor, b: Tensor, peak: Tensor, filter_size: int, filter_sigma: float, k1: float, k2: float
+) -> tuple[Tensor, Tensor]:
+  """Returns how alike each window is in luminance, and in contrast and structure."""
+  fits = math_ops.reduce_all(array_ops.shape(a)[-3:-1] >= filter_size)
+  a = image_shapes.requiring(a, {f"Images must be at least {filter_size} pixels a side.": fits})
+  mean_a, mean_b, product, energy = (
+    _blur(x, filter_size, filter_sigma) for x in (a, b, a * b, a * a + b * b)
+  )
+  mean_product, mean_energy = mean_a * mean_b, mean_a * mean_a + mean_b * mean_b
+  c1, c2 = math_ops.square(k1 * peak), math_ops.square(k2 * peak)
+  luminance = (2 * mean_product + c1) / (mean_energy + c1)
+  structure = (2 * (product - mean_product) + c2) / (energy - mean_energy + c2)
+  return luminance, structure
+
+
 @tf_export("image.ssim")
 def ssim(
   img1: TensorLike,
@@ -99,15 +116,43 @@ def ssim(
   """Returns the structural similarity (Wang et al., 2004) of images whose range is `max_val`."""
   with ops.name_scope(None, "SSIM", [img1, img2]):
     a, b, peak = _comparable(img1, img2, max_val)
-    fits = math_ops.reduce_all(array_ops.shape(a)[-3:-1] >= filter_size)
-    a = image_shapes.requiring(a, {f"Images must be at least {filter_size} pixels a side.": fits})
-    mean_a, mean_b, product, energy = (
-      _blur(x, filter_size, filter_sigma) for x in (a, b, a * b, a * a + b * b)
-    )
-    mean_product, mean_energy = mean_a * mean_b, mean_a * mean_a + mean_b * mean_b
-    c1, c2 = math_ops.square(k1 * peak), math_ops.square(k2 * peak)
-    luminance = (2 * mean_product + c1) / (mean_energy + c1)
-    structure = (2 * (product - mean_product) + c2) / (energy - mean_energy + c2)
+    luminance, structure = _similarities(a, b, peak, filter_size, filter_sigma, k1, k2)
     similarity = math_ops.reduce_mean(luminance * structure, _IMAGE_AXES)
     similarity.set_shape(array_ops.broadcast_static_shape(a.shape, b.shape)[:-3])
+    return similarity
+
+
+def _halve(images: Tensor) -> Tensor:
+  """Averages blocks of 2 by 2 pixels, or what an odd size leaves of them."""
+  shape = array_ops.shape(images)
+  batch = array_ops.reshape(images, array_ops.concat([[-1], shape[-3:]], 0))
+  batch = gen_nn_ops.avg_pool(batch, [1, 2, 2, 1], [1, 2, 2, 1], "SAME")
+  return array_ops.reshape(batch, array_ops.concat([shape[:-3], array_ops.shape(batch)[1:]], 0))
+
+
+@tf_export("image.ssim_multiscale")
+def ssim_multiscale(
+  img1: TensorLike,
+  img2: TensorLike,
+  max_val: TensorLike,
+  power_factors: Sequence[float] = (0.0448, 0.2856, 0.3001, 0.2363, 0.1333),
+  filter_size: int = 11,
+  filter_sigma: float = 1.5,
+  k1: float = 0.01,
+  k2: float = 0.03,
+) -> Tensor:
+  """Like `ssim`, over images halved again and again, with a power for each (Wang et al., 2003)."""
+  with ops.name_scope(None, "MS-SSIM", [img1, img2]):
+    a, b, peak = _comparable(img1, img2, max_val)
+    shape = array_ops.broadcast_static_shape(a.shape, b.shape)[:-3]
+    product = ops.convert_to_tensor(1.0)
+    for level, power in enumerate(power_factors, 1):
+      luminance, alike = _similarities(a, b, peak, filter_size, filter_sigma, k1, k2)
+      if level == len(power_factors):
+        alike *= luminance
+      else:
+        a, b = _halve(a), _halve(b)
+      product *= gen_nn_ops.relu(math_ops.reduce_mean(alike, [-3, -2])) ** power
+    similarity = math_ops.reduce_mean(product, -1)
+    similarity.set_shape(shape)
     return similarity

@@ -138,3 +138,8 @@ def test_distorted_boxes_keep_their_limits(sess, sample):
     )
   with pytest.raises(tf.errors.InvalidArgumentError, match="No bounding boxes"):
     sess.run(sample([50, 100, 3], np.zeros((1, 0, 4), np.float32)))
+
+
+def test_ssim_multiscale_gives_tensorflows_value():
+  x = np.float32(np.sin(np.linspace(0, 900, 45 * 47)) ** 2).reshape(45, 47, 1)
+  assert_allclose(tf.image.ssim_multiscale(x, x * x, 1.0, (0.2, 0.3, 0.5)).eval(), 0.960221, 1e-4)

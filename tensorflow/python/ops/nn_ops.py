@@ -5,6 +5,7 @@ from tensorflow.python.ops.nn_activations import *
 from tensorflow.python.ops.nn_convolution import *
 from tensorflow.python.ops.nn_layers import *
 from tensorflow.python.ops.nn_losses import l2_loss
+from tensorflow.python.ops.nn_morphology import dilation2d, erosion2d
 from tensorflow.python.ops.nn_normalization import lrn
 from tensorflow.python.ops.nn_pooling import *
 from tensorflow.python.ops.nn_softmax import *

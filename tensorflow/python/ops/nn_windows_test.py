@@ -85,3 +85,13 @@ def test_static_shapes_keep_what_is_known():
 def test_bad_arguments(build, text):
   with pytest.raises(ValueError, match=text):
     build(tf.ones([2, 2, 2, 2]))
+
+
+def test_dilation_and_erosion_ignore_the_padding():
+  x, kernel = normal(2, 5, 6, 3) - 9, normal(3, 3, 3)
+  padded = np.pad(x, [(0, 0), (2, 2), (1, 1), (0, 0)], constant_values=np.nan)
+  windows = np.lib.stride_tricks.sliding_window_view(padded, (5, 3), (1, 2))[..., ::2, :]
+  offsets = kernel.transpose(2, 0, 1)
+  window = [1, 1, 1, 1], [1, 2, 1, 1], "SAME"
+  check(tf.nn.dilation2d(x, kernel, *window), np.nanmax(windows + offsets, (4, 5)))
+  check(tf.nn.erosion2d(x, kernel, *window), np.nanmin(windows - offsets[:, ::-1, ::-1], (4, 5)))
