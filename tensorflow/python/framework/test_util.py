@@ -39,6 +39,27 @@ def get_temp_dir() -> str:
   return folder
 
 
+@tf_export("test.assert_equal_graph_def")
+def assert_equal_graph_def(actual: Any, expected: Any, checkpoint_v2: bool = False) -> None:
+  """Asserts that two GraphDefs have the same nodes, in any order.
+
+  Versions, and attributes whose names start with "_", are ignored. `checkpoint_v2` is refused.
+  """
+  if checkpoint_v2:
+    raise NotImplementedError("checkpoint_v2=True is not supported")
+
+  def describe(node: Any) -> dict[str, Any]:
+    controls = sorted(name for name in node.input if name.startswith("^"))
+    inputs = [name.removesuffix(":0") for name in node.input if name not in controls]
+    attrs = {key: value for key, value in node.attr.items() if not key.startswith("_")}
+    return {"op": node.op, "device": node.device, "inputs": inputs + controls, "attrs": attrs}
+
+  found, wanted = ({n.name: describe(n) for n in graph.node} for graph in (actual, expected))
+  for name in wanted | found:
+    if found.get(name) != wanted.get(name):
+      raise AssertionError(f"Node '{name}' is {found.get(name)}, expected {wanted.get(name)}")
+
+
 class _CheckedThread(threading.Thread):
   """A thread whose exception fails the test that joins it."""
 
@@ -62,6 +83,9 @@ class TensorFlowTestCase(absltest.TestCase):
 
   _cached: tuple[Any, Any] | None = None  # The session, and what it was made with.
   _temp_dir: str | None = None
+
+  def __init__(self, methodName: str = "runTest") -> None:
+    super().__init__(methodName)
 
   def setUp(self) -> None:
     super().setUp()

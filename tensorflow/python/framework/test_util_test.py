@@ -13,6 +13,15 @@ class TestCaseTest(tf.test.TestCase):
     self.assertAllInSet(x, [1, 2, 3])
     self.assertProtoEquals("dim { size: 2 }", x.shape.as_proto())
 
+  def test_graphs_are_compared_by_node(self):
+    tf.add(tf.constant(1), tf.constant(2), name="sum")
+    first, second = (tf.get_default_graph().as_graph_def() for _ in range(2))
+    second.node.sort(key=lambda node: node.name, reverse=True)
+    tf.test.assert_equal_graph_def(first, second)
+    second.node[0].op = "Sub"
+    with self.assertRaisesRegex(AssertionError, "Node 'sum'"):
+      tf.test.assert_equal_graph_def(first, second)
+
   def test_assertions_fail(self):
     x = tf.constant([1.0, 1.0])
     for check in (

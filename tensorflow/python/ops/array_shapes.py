@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from tensorflow.python.framework import constant_op, dtypes, ops, sparse_tensor, tensor_shape
+from tensorflow.python.framework import (
+  common_shapes,
+  constant_op,
+  dtypes,
+  ops,
+  sparse_tensor,
+  tensor_shape,
+)
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.ops import gen_array_ops, gen_math_ops
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
@@ -125,16 +132,4 @@ def broadcast_dynamic_shape(shape_x: TensorLike, shape_y: TensorLike) -> Tensor:
   return gen_array_ops.broadcast_args(shape_x, shape_y)
 
 
-@tf_export("broadcast_static_shape")
-def broadcast_static_shape(shape_x: Any, shape_y: Any) -> tensor_shape.TensorShape:
-  """Returns the TensorShape that two broadcast to, or raises ValueError if they cannot."""
-  x, y = tensor_shape.as_shape(shape_x), tensor_shape.as_shape(shape_y)
-  if x.rank is None or y.rank is None:
-    return tensor_shape.unknown_shape()
-  sizes = []
-  for a, b in zip([1] * (y.rank - x.rank) + x.as_list(), [1] * (x.rank - y.rank) + y.as_list()):
-    stretched = {a, b} - {1, None}
-    if len(stretched) > 1:
-      raise ValueError(f"Incompatible shapes for broadcasting: {x} and {y}")
-    sizes.append(stretched.pop() if stretched else None if None in (a, b) else 1)
-  return tensor_shape.TensorShape(sizes)
+broadcast_static_shape = tf_export("broadcast_static_shape")(common_shapes.broadcast_shape)

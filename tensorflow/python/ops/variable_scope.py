@@ -380,9 +380,17 @@ def get_local_variable(
   regularizer: Any = None,
   trainable: bool = False,
   collections: Any = None,
-  *args: Any,
-  **kwargs: Any,
+  caching_device: Any = None,
+  partitioner: Any = None,
+  validate_shape: bool = True,
+  use_resource: bool | None = None,
+  custom_getter: Any = None,
+  constraint: Any = None,
+  synchronization: Any = VariableSynchronization.AUTO,
+  aggregation: Any = VariableAggregation.NONE,
 ) -> Any:
   """Like `get_variable`, but the variable is local, and never trainable."""
   keys = [*(collections or ()), ops.GraphKeys.LOCAL_VARIABLES]
-  return get_variable(name, shape, dtype, initializer, regularizer, False, keys, *args, **kwargs)
+  storage = caching_device, partitioner, validate_shape, use_resource
+  rest = custom_getter, constraint, synchronization, aggregation
+  return get_variable(name, shape, dtype, initializer, regularizer, False, keys, *storage, *rest)

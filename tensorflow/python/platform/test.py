@@ -4,12 +4,17 @@ from unittest import mock as _mock
 
 from absl.testing import absltest
 
-from tensorflow.python.framework.test_util import TensorFlowTestCase, get_temp_dir
+from tensorflow.python.framework.test_util import (
+  TensorFlowTestCase,
+  assert_equal_graph_def,
+  get_temp_dir,
+)
 from tensorflow.python.platform.gpu import gpu_device_name, is_built_with_cuda, is_gpu_available
 from tensorflow.python.util.tf_export import tf_export
 
 __all__ = [
   "TestCase",
+  "assert_equal_graph_def",
   "get_temp_dir",
   "gpu_device_name",
   "is_built_with_cuda",

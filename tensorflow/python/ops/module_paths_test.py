@@ -1,0 +1,46 @@
+"""Tests the small modules that programs import from `tensorflow.python`."""
+
+import pytest
+
+import tensorflow as tf
+from tensorflow.python.framework import common_shapes, device_spec
+from tensorflow.python.ops import control_flow_util, standard_ops, weights_broadcast_ops
+
+
+def test_standard_ops_are_the_public_functions():
+  shared = [name for name in dir(tf) if name[0] != "_" and hasattr(standard_ops, name)]
+  functions = [name for name in shared if callable(getattr(tf, name))]
+  assert {"abs", "matmul", "one_hot", "reduce_mean", "to_float", "cond"} <= set(functions)
+  assert [name for name in functions if getattr(standard_ops, name) is not getattr(tf, name)] == []
+
+
+def test_where_an_op_stands():
+  places = []
+
+  def note(x):
+    y = x + 1
+    places.append((control_flow_util.IsInWhileLoop(y.op), control_flow_util.IsInCond(y.op)))
+    return y
+
+  x = note(tf.constant(0))
+  tf.cond(x > 0, lambda: tf.while_loop(lambda i: i < 2, note, [note(x)]), lambda: x)
+  tf.while_loop(lambda i: i < 2, note, [x])
+  assert places == [(False, False), (False, True), (True, True), (True, False)]
+
+
+def test_shapes_and_devices():
+  op = tf.unstack(tf.zeros([2, 3]))[0].op
+  assert [shape.rank for shape in common_shapes.unknown_shape(op)] == [None, None]
+  assert common_shapes.unchanged_shape(op) == [[2, 3]]
+  assert device_spec.DeviceSpecV1.from_string("/cpu:1").device_index == 1
+
+
+def test_broadcast_weights():
+  values = tf.placeholder(tf.float64)
+  stretched = [weights_broadcast_ops.broadcast_weights(w, values) for w in (3, [[1], [2]], [1, 2])]
+  feeds = {values: [[0, 0], [0, 0]]}
+  with tf.Session() as sess:
+    assert sess.run(stretched[0], feeds).tolist() == [[3, 3], [3, 3]]
+    assert sess.run(stretched[1], feeds).tolist() == [[1, 1], [2, 2]]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="can not be broadcast"):
+      sess.run(stretched[2], feeds)
