@@ -47,7 +47,13 @@ from tensorflow.python.framework.indexed_slices import (
 )
 from tensorflow.python.framework.operation import Operation
 from tensorflow.python.framework.stacks import default_session, get_default_session
-from tensorflow.python.framework.tensor import Tensor, TensorLike, _TensorLike
+from tensorflow.python.framework.tensor import (
+  Tensor,
+  TensorLike,
+  _as_graph_element,
+  _TensorLike,
+  is_dense_tensor_like,
+)
 
 __all__ = [
   "Graph",
@@ -61,6 +67,7 @@ __all__ = [
   "Tensor",
   "TensorLike",
   "_TensorLike",
+  "_as_graph_element",
   "_get_graph_from_inputs",
   "add_to_collection",
   "add_to_collections",
@@ -86,6 +93,7 @@ __all__ = [
   "internal_convert_n_to_tensor_or_indexed_slices",
   "internal_convert_to_tensor",
   "internal_convert_to_tensor_or_indexed_slices",
+  "is_dense_tensor_like",
   "name_from_scope_name",
   "name_scope",
   "op_scope",

@@ -169,3 +169,13 @@ class Tensor(_TensorLike):
     __lt__ = __le__ = __gt__ = __ge__ = __add__
     __invert__ = __abs__ = __neg__
     # fmt: on
+
+
+def is_dense_tensor_like(t: Any) -> bool:
+  """Returns whether `t` is a Tensor or stands for one, as a Variable does."""
+  return isinstance(t, Tensor) or isinstance(_as_graph_element(t), Tensor)
+
+
+def _as_graph_element(obj: Any) -> Any:
+  """Returns the Tensor or Operation that `obj` stands for, or None."""
+  return obj._as_graph_element() if hasattr(obj, "_as_graph_element") else None

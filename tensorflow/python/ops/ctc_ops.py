@@ -130,3 +130,21 @@ def ctc_beam_search_decoder_v2(
 ) -> tuple[list[SparseTensor], Tensor]:
   """`ctc_beam_search_decoder`, keeping repeated labels."""
   return ctc_beam_search_decoder(inputs, sequence_length, beam_width, top_paths, False)
+
+
+@tf_export("nn.collapse_repeated")
+def collapse_repeated(
+  labels: TensorLike, seq_length: TensorLike, name: str | None = None
+) -> tuple[Tensor, Tensor]:
+  """Merges each run of one label in `[batch, length]`. Returns zero-padded rows and lengths."""
+  with ops.name_scope(name, "collapse_repeated_labels", [labels, seq_length]):
+    labels = ops.convert_to_tensor(labels, name="labels")
+    seq_length = ops.convert_to_tensor(seq_length, name="seq_length")
+    changes = math_ops.not_equal(labels[:, 1:], labels[:, :-1])
+    starts = array_ops.concat([array_ops.ones_like(labels[:, :1], dtypes.bool), changes], 1)
+    starts &= array_ops.sequence_mask(seq_length, array_ops.shape(labels)[1])
+    lengths = math_ops.count_nonzero(starts, 1, dtype=seq_length.dtype.base_dtype)
+    filled = array_ops.sequence_mask(lengths)
+    shape = array_ops.shape(filled, out_type=dtypes.int64)
+    values = array_ops.boolean_mask(labels, starts)
+    return array_ops.scatter_nd(array_ops.where(filled), values, shape), lengths

@@ -123,3 +123,13 @@ def test_loss_v2_takes_any_blank(blank):
   labels = np.delete(np.arange(3), blank)[[[0, 1], [1, 1], [0, 1]],]
   actual = tf.nn.ctc_loss_v2(labels, logits, [2, 2, 1], LENGTHS, blank_index=blank)
   np.testing.assert_allclose(*run([actual, expected]), rtol=1e-5)
+
+
+def test_collapse_repeated():
+  labels, lengths = run(tf.nn.collapse_repeated([[1, 1, 2, 2, 1], [3, 3, 3, 4, 5]], [5, 3]))
+  assert (labels.tolist(), lengths.tolist()) == ([[1, 2, 1], [3, 0, 0]], [3, 1])
+
+
+def test_loss_v2_refuses_the_blank_as_a_label():
+  with pytest.raises(tf.errors.InvalidArgumentError, match="A label is the blank"):
+    run(tf.nn.ctc_loss_v2([[1], [0], [2]], LOGITS, [1, 1, 1], LENGTHS))

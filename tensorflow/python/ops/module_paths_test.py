@@ -3,7 +3,7 @@
 import pytest
 
 import tensorflow as tf
-from tensorflow.python.framework import common_shapes, device_spec
+from tensorflow.python.framework import common_shapes, device_spec, ops
 from tensorflow.python.ops import control_flow_util, standard_ops, weights_broadcast_ops
 
 
@@ -44,3 +44,9 @@ def test_broadcast_weights():
     assert sess.run(stretched[1], feeds).tolist() == [[1, 1], [2, 2]]
     with pytest.raises(tf.errors.InvalidArgumentError, match="can not be broadcast"):
       sess.run(stretched[2], feeds)
+
+
+def test_dense_tensor_likes():
+  x = tf.ones([1])
+  values = x, tf.Variable(x), tf.Variable(x, use_resource=True), tf.IndexedSlices(x, x), x.op, 1
+  assert [ops.is_dense_tensor_like(value) for value in values] == [True] * 3 + [False] * 3

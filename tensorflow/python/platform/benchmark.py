@@ -1,0 +1,79 @@
+"""The base class of a program's benchmarks."""
+
+import inspect
+import re
+import statistics
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from tensorflow.python.util.tf_export import tf_export
+
+
+@tf_export("test.Benchmark")
+class Benchmark:
+  """`tf.test.main` runs the `benchmark*` methods of subclasses if given `--benchmarks=REGEX`."""
+
+  def report_benchmark(
+    self,
+    iters: int | None = None,
+    cpu_time: float | None = None,
+    wall_time: float | None = None,
+    throughput: float | None = None,
+    extras: dict[str, Any] | None = None,
+    name: str | None = None,
+  ) -> None:
+    """Prints a line of results. By default, `name` is that of the calling `benchmark*` method."""
+    callers = (frame.function for frame in inspect.stack(context=0))
+    name = name or next((caller for caller in callers if caller.startswith("benchmark")), None)
+    if name is None:
+      raise ValueError("name must be given outside a method whose name starts with 'benchmark'")
+    figures = {"iters": iters, "cpu_time": cpu_time, "wall_time": wall_time}
+    figures |= {"throughput": throughput, **(extras or {})}
+    shown = (f"{key}={value}" for key, value in figures.items() if value is not None)
+    print(f"{type(self).__name__}.{name}:", *shown)
+
+  def run_op_benchmark(
+    self,
+    sess: Any,
+    op_or_tensor: Any,
+    feed_dict: Any = None,
+    burn_iters: int = 2,
+    min_iters: int = 10,
+    store_trace: bool = False,
+    store_memory_usage: bool = False,
+    name: str | None = None,
+    extras: dict[str, Any] | None = None,
+    mbs: float = 0,
+  ) -> dict[str, Any]:
+    """Reports and returns the median seconds of a run, and `mbs` megabytes divided by them.
+
+    `store_trace` and `store_memory_usage` are refused.
+    """
+    if store_trace or store_memory_usage:
+      raise NotImplementedError("store_trace and store_memory_usage are not supported")
+    seconds = []
+    for _ in range(burn_iters + min_iters):
+      start = time.perf_counter()
+      sess.run(op_or_tensor, feed_dict)
+      seconds.append(time.perf_counter() - start)
+    median = statistics.median(seconds[burn_iters:])
+    results: dict[str, Any] = {"iters": min_iters, "wall_time": median, "throughput": mbs / median}
+    results |= {"extras": extras or {}, "name": name}
+    self.report_benchmark(**results)
+    return results
+
+
+def _descendants(base: type) -> Iterator[type]:
+  for child in base.__subclasses__():
+    yield child
+    yield from _descendants(child)
+
+
+def run_benchmarks(pattern: str) -> None:
+  """Runs each benchmark whose "module.Class.method" contains a match; "all" matches any."""
+  for owner in dict.fromkeys(_descendants(Benchmark)):
+    for method in dir(owner):
+      path = f"{owner.__module__}.{owner.__name__}.{method}"
+      if method.startswith("benchmark") and (pattern == "all" or re.search(pattern, path)):
+        getattr(owner(), method)()
