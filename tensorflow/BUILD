@@ -4,6 +4,7 @@ cc_binary(
     name = "libtensorflow.so",
     additional_linker_inputs = ["//tensorflow/c:exports.lds"],
     linkopts = [
+        "-Wl,--as-needed",
         "-Wl,-soname,libtensorflow.so",
         "-Wl,--version-script=$(location //tensorflow/c:exports.lds)",
         "-Wl,--no-undefined",

@@ -23,8 +23,9 @@ absl::Status WriteBuffer(const absl::StatusOr<std::string>& bytes, TF_Buffer* bu
   if (!bytes.ok()) return bytes.status();
   if (buffer->data != nullptr) return errors::InvalidArgument("The output TF_Buffer is not empty");
   const std::unique_ptr<TF_Buffer> filled(TF_NewBufferFromString(bytes->data(), bytes->size()));
-  if (filled == nullptr)
+  if (filled == nullptr) {
     return errors::ResourceExhausted("No memory for ", bytes->size(), " bytes");
+  }
   *buffer = *filled;
   return absl::OkStatus();
 }

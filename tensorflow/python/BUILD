@@ -66,7 +66,10 @@ cc_binary(
     name = "pywrap_tensorflow.abi3.so",
     srcs = ["pywrap_tensorflow.cc"],
     copts = NATIVE_COPTS + ["-O1"],
-    linkopts = ["-Wl,-rpath,$$ORIGIN/.."],
+    linkopts = [
+        "-Wl,--as-needed",
+        "-Wl,-rpath,$$ORIGIN/..",
+    ],
     linkshared = True,
     deps = [
         ":native",

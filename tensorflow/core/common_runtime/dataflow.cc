@@ -105,9 +105,9 @@ void Dataflow::Propagate(const ReadyNode& done, Value* outputs, ReadyStack& read
   Iteration& here = *done.iteration;
   const Role role = done.node->role;
   if (role == Role::kEnter) {
-    Enter(done, *outputs, ready);
+    Enter(done, std::exchange(*outputs, {}), ready);
   } else if (role == Role::kExit || role == Role::kNextIteration) {
-    if (!done.is_dead) Advance(done, *outputs, ready);
+    if (!done.is_dead) Advance(done, std::exchange(*outputs, {}), ready);
   } else if (const int num_ready = Deliver(*done.node, outputs, done.is_dead, here, ready)) {
     // One of the new nodes inherits this one's count.
     if (here.loop != nullptr && num_ready > 1) {
@@ -122,7 +122,7 @@ void Dataflow::End(bool has_failed) {
   pool_.Return(std::move(root_), /*is_clean=*/!has_failed && plan_.frames.size() == 1);
 }
 
-void Dataflow::Enter(const ReadyNode& done, Value& value, ReadyStack& ready) {
+void Dataflow::Enter(const ReadyNode& done, Value value, ReadyStack& ready) {
   Iteration& parent = *done.iteration;
   const PlanFrame& frame = plan_.frames[done.node->number];
   std::unique_lock children_lock(parent.children_mutex);
@@ -144,18 +144,18 @@ void Dataflow::Enter(const ReadyNode& done, Value& value, ReadyStack& ready) {
   Iteration* first = loop.iterations.front().get();
   if (done.node->is_invariant) {
     loop.invariants.push_back({done.node, value});
-    for (const auto& iteration : loop.iterations)
+    for (const auto& iteration : loop.iterations) {
       DeliverAcross(*done.node, value, *iteration, ready);
+    }
   } else {
     DeliverAcross(*done.node, std::move(value), *first, ready);
   }
-  value.Clear();
   lock.unlock();
   Release(first, ready);
 }
 
 // A live Exit or NextIteration. Dead ones go nowhere: Retire speaks for an Exit that never lived.
-void Dataflow::Advance(const ReadyNode& done, Value& value, ReadyStack& ready) {
+void Dataflow::Advance(const ReadyNode& done, Value value, ReadyStack& ready) {
   LoopRun& loop = *done.iteration->loop;
   const std::lock_guard lock(loop.mutex);
   const int64_t next = done.iteration->index + 1;
@@ -172,7 +172,6 @@ void Dataflow::Advance(const ReadyNode& done, Value& value, ReadyStack& ready) {
   } else {
     loop.postponed.push_back({done.node, std::move(value)});
   }
-  value.Clear();
 }
 
 Iteration& Dataflow::StartIteration(LoopRun& loop, int64_t holds, ReadyStack& ready) {
@@ -180,8 +179,9 @@ Iteration& Dataflow::StartIteration(LoopRun& loop, int64_t holds, ReadyStack& re
   iteration.loop = &loop;
   iteration.index = loop.num_started++;
   iteration.outstanding.store(holds, std::memory_order_relaxed);
-  for (const auto& [source, value] : loop.invariants)
+  for (const auto& [source, value] : loop.invariants) {
     DeliverAcross(*source, value, iteration, ready);
+  }
   return iteration;
 }
 
@@ -199,8 +199,9 @@ Iteration* Dataflow::Retire(LoopRun& loop, ReadyStack& ready) {
   loop.iterations.pop_front();
   if (!loop.postponed.empty()) {
     Iteration& next = StartIteration(loop, 1, ready);
-    for (auto& [source, value] : loop.postponed)
+    for (auto& [source, value] : loop.postponed) {
       DeliverAcross(*source, std::move(value), next, ready);
+    }
     loop.postponed.clear();
   }
   if (!loop.iterations.empty()) return loop.iterations.front().get();

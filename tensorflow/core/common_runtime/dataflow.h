@@ -85,8 +85,8 @@ class Dataflow {
   void End(bool has_failed);
 
  private:
-  void Enter(const ReadyNode& done, Value& value, ReadyStack& ready);
-  void Advance(const ReadyNode& done, Value& value, ReadyStack& ready);
+  void Enter(const ReadyNode& done, Value value, ReadyStack& ready);
+  void Advance(const ReadyNode& done, Value value, ReadyStack& ready);
   Iteration& StartIteration(LoopRun& loop, int64_t holds, ReadyStack& ready);
   void Release(Iteration* iteration, ReadyStack& ready);
   Iteration* Retire(LoopRun& loop, ReadyStack& ready);

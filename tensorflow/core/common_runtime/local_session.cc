@@ -133,8 +133,9 @@ class LocalSession final : public Session {
     // Users may keep their Callables, but not the variables that those hold through kernels.
     EmptyCache();
     for (const std::weak_ptr<LocalCallable>& issued : issued_) {
-      if (const std::shared_ptr<LocalCallable> callable = issued.lock())
+      if (const std::shared_ptr<LocalCallable> callable = issued.lock()) {
         callable->executors.clear();
+      }
     }
     stateful_kernels_.clear();
     devices_.clear();

@@ -57,8 +57,9 @@ void Placer::Update(const Graph& graph) {
   placement_.assign(graph.num_nodes(), 0);
   first_problem_ = absl::OkStatus();
   const auto asks = [](const Node& node) { return !node.device.empty(); };
-  if (devices_.size() == 1 && std::none_of(graph.nodes().begin(), graph.nodes().end(), asks))
+  if (devices_.size() == 1 && std::none_of(graph.nodes().begin(), graph.nodes().end(), asks)) {
     return;
+  }
   for (const std::vector<NodeId>& members : ColocationGroups(graph)) {
     if (members.empty()) continue;
     const absl::StatusOr<int> device = PlaceGroup(graph, members);
@@ -92,8 +93,9 @@ absl::StatusOr<int> Placer::PlaceGroup(const Graph& graph,
   }
   // A node that no device can run is reported only if it has to be run.
   for (const NodeId id : members) {
-    if (candidates.size() > 1)
+    if (candidates.size() > 1) {
       narrow([&](int i) { return CanRunOn(graph, graph.node(id), devices_[i]); });
+    }
   }
   for (const NodeId id : members) {
     const Node& node = graph.node(id);

@@ -68,8 +68,9 @@ absl::Status CompleteAttrs(const OpDef& op, AttrMap& attrs) {
   }
   for (const AttrDef& attr : op.attrs) {
     AttrValue& value = attrs.try_emplace(attr.name, attr.default_value).first->second;
-    if (!value.has_value())
+    if (!value.has_value()) {
       return errors::InvalidArgument("NodeDef missing attr '", attr.name, "'");
+    }
     // On the wire an empty list has no element type.
     if (attr.type.is_list && value.type().is_list && value.list_size() == 0) {
       value = AttrValue::EmptyList(attr.type.kind);

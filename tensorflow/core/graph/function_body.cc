@@ -92,8 +92,9 @@ class BodyBuilder {
         continue;
       }
       TF_ASSIGN_OR_RETURN(const std::vector<Endpoint> sources, Resolve(input));
-      for (const Endpoint source : sources)
+      for (const Endpoint source : sources) {
         TF_RETURN_IF_ERROR(graph_.SetInput(id, index++, source));
+      }
     }
     return absl::OkStatus();
   }

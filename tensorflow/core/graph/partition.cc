@@ -94,8 +94,9 @@ class EdgeCutter {
   // empty loop there that follows the real loop's predicate.
   absl::StatusOr<std::vector<NodeId>> Pace(const std::string& device, int frame) {
     if (frame == kRootFrame) return std::vector<NodeId>();
-    if (const auto found = paces_.find({device, frame}); found != paces_.end())
+    if (const auto found = paces_.find({device, frame}); found != paces_.end()) {
       return found->second;
+    }
     const Frames::Loop& loop = frames_.loops[frame];
     if (loop.loop_cond == kNoNode) {
       return errors::InvalidArgument("The loop '", loop.name, "' spans devices without a LoopCond");

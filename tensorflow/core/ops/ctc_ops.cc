@@ -10,8 +10,9 @@ namespace {
 absl::StatusOr<int64_t> CtcBatchSize(const ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const PartialShape inputs, c.InputWithRank("inputs", 3));
   TF_ASSIGN_OR_RETURN(const PartialShape lengths, c.InputWithRank("sequence_length", 1));
-  if (inputs.dim(2) == 0)
+  if (inputs.dim(2) == 0) {
     return errors::InvalidArgument("inputs must have at least the blank class");
+  }
   const absl::StatusOr<int64_t> batch = MergeDims(inputs.dim(1), lengths.dim(0));
   if (!batch.ok()) return errors::Append(batch.status(), ": len(sequence_length) != batch_size");
   return batch;

@@ -33,8 +33,9 @@ absl::Status RealFftShape(ShapeContext& c, int axes, bool inverse) {
   for (int i = 0; i < axes; ++i) {
     const int64_t length = lengths[i];
     if (length == kUnknownInt) continue;
-    if (length < 0)
+    if (length < 0) {
       return errors::InvalidArgument("fft_length[", i, "] = ", length, " is negative");
+    }
     const int64_t bins = i == axes - 1 && length > 0 ? length / 2 + 1 : length;
     const int64_t needed = inverse ? bins : length;
     if (const int64_t size = input.dim(i - axes); size > 0 && size < needed) {

@@ -160,8 +160,8 @@ TEST(GraphProto, SurvivesStorageWithItsFunctions) {
   ASSERT_TRUE(copy.ParseFromString(
       Serialize(ParseGraphDefProto(original.SerializeAsString()).value()).value()));
   std::string expected, actual;
-  google::protobuf::TextFormat::PrintToString(original, &expected);
-  google::protobuf::TextFormat::PrintToString(copy, &actual);
+  ASSERT_TRUE(google::protobuf::TextFormat::PrintToString(original, &expected));
+  ASSERT_TRUE(google::protobuf::TextFormat::PrintToString(copy, &actual));
   EXPECT_EQ(actual, expected);
 }
 

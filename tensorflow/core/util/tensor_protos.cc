@@ -98,8 +98,9 @@ void WriteNumbers(const Tensor& tensor, TensorProto& proto) {
 // Fills the elements from `count` on with the one before them, or with zero if there is none.
 void RepeatLast(int64_t count, Tensor& tensor) {
   if (count == 0) {
-    if (IsPlain(tensor.dtype()))
+    if (IsPlain(tensor.dtype())) {
       std::fill_n(tensor.mutable_bytes(), tensor.num_bytes(), std::byte{});
+    }
     return;
   }
   const int64_t width = tensor.element_size();

@@ -89,8 +89,9 @@ class DirectConvolution {
                               {},
                               Times(whole.strides, strides_),
                               whole.image_stride};
-                for (int i = 0; i < 3; ++i)
+                for (int i = 0; i < 3; ++i) {
                   to.sizes[i] = DivideUp(inputs_[i] - phase[i], strides_[i]);
+                }
                 from.sizes = to.sizes;
                 status.Update(Correlate(from, TapsOfPhase(phase, before, from, filter), to));
               });
@@ -134,8 +135,9 @@ class DirectConvolution {
           const int64_t lines = std::min(lines_at_once, end - line);
           const int64_t pixel = line * outputs_[2] + spans.begin(span);
           int64_t segments[kDeepest];
-          for (int64_t i = 0; i < lines; ++i)
+          for (int64_t i = 0; i < lines; ++i) {
             windows.Locate(pixel + i * outputs_[2], 1, segments + i);
+          }
           const int64_t depth = lines * spans.size(span);
           kernel_.pack({dy + pixel * s_.output_channels + channel, s_.output_channels, 1, depth,
                         columns.size(column)},
@@ -258,8 +260,9 @@ class DirectConvolution {
     int64_t run = 1;
     while (run < num_taps && taps[run].offset == taps[0].offset + run * channels) ++run;
     for (int64_t i = 0; i < num_taps; ++i) {
-      if (num_taps % run != 0 || taps[i].offset != taps[i - i % run].offset + i % run * channels)
+      if (num_taps % run != 0 || taps[i].offset != taps[i - i % run].offset + i % run * channels) {
         run = 1;
+      }
     }
     std::vector<int64_t> segments;
     for (int64_t i = 0; i < num_taps; i += run) segments.push_back(taps[i].offset);

@@ -43,8 +43,9 @@ class WindowTaps {
     for (int64_t d = 0; d < sizes[0]; ++d) {
       for (int64_t h = 0; h < sizes[1]; ++h) {
         const int64_t row = (d * shape_.axes[1].input + h) * shape_.axes[2].input;
-        for (int64_t w = 0; w < sizes[2]; ++w)
+        for (int64_t w = 0; w < sizes[2]; ++w) {
           offsets_.push_back((row + w) * shape_.input_channels);
+        }
       }
     }
   }
@@ -110,8 +111,9 @@ void PoolRows(const WindowShape& shape, Operands<T> data, int64_t begin, int64_t
       const int64_t out = (row * width.output + at[2]) * channels;
       const absl::Span<const int64_t> taps = window.offsets();
       int64_t c = 0;
-      for (; c + lanes <= channels; c += lanes)
+      for (; c + lanes <= channels; c += lanes) {
         PoolChannels<kPass>(wide, data, in + c, out + c, taps);
+      }
       for (; c < channels; ++c) PoolChannels<kPass>(single, data, in + c, out + c, taps);
     }
   }

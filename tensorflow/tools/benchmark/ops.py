@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -36,7 +37,7 @@ def _with_gradients(function: Callable[..., Any], *inputs: Any) -> list[Any]:
 
 
 def _on_matrices(name: str, count: int, dtype: Any) -> Any:
-  return functools.reduce(getattr, name.split("."), tf)(*[_matrix(dtype) for _ in range(count)])
+  return operator.attrgetter(name)(tf)(*[_matrix(dtype) for _ in range(count)])
 
 
 def _reduction(name: str, axis: int | None) -> Any:

@@ -44,8 +44,9 @@ REGISTER_KERNEL("Transpose", kCpu, Transpose);
 
 absl::Status ConjugateTranspose(KernelContext& ctx) {
   const Tensor& x = ctx.input(0);
-  if (x.dtype() != DataType::kComplex64 && x.dtype() != DataType::kComplex128)
+  if (x.dtype() != DataType::kComplex64 && x.dtype() != DataType::kComplex128) {
     return Transpose(ctx);
+  }
   TF_ASSIGN_OR_RETURN(Tensor* y, ctx.AllocateOutput(0));
   const Dims& sizes = y->shape().dims();
   StridedCopy(ctx, sizes, *y, Window::Dense(sizes), x,

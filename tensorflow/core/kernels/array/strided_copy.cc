@@ -26,8 +26,9 @@ void FillRow(std::byte* to, const std::byte* item, int64_t count) {
   for (int i = 0; i < kBlockBytes; i += kBytes) std::memcpy(block + i, item, kBytes);
   const int64_t bytes = count * kBytes;
   int64_t done = 0;
-  for (; done + kBlockBytes <= bytes; done += kBlockBytes)
+  for (; done + kBlockBytes <= bytes; done += kBlockBytes) {
     std::memcpy(to + done, block, kBlockBytes);
+  }
   for (; done < bytes; done += kBytes) std::memcpy(to + done, block, kBytes);
 }
 

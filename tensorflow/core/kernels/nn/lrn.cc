@@ -32,8 +32,9 @@ class LrnPixel {
     for (int64_t c = 0; c < depth_; ++c) terms_[radius_ + c] = y_grad[c] * y[c] / norm_[c];
     SumNearbyTerms(x_grad);
     const float factor = 2 * alpha_ * beta_;
-    for (int64_t c = 0; c < depth_; ++c)
+    for (int64_t c = 0; c < depth_; ++c) {
       x_grad[c] = y_grad[c] * gain_[c] - factor * x[c] * x_grad[c];
+    }
   }
 
  private:

@@ -98,8 +98,9 @@ template <typename T>
 auto NormalsFor(const Batch<uint32_t>& words, int count) {
   Batch<std::conditional_t<std::is_same_v<T, double>, double, float>> normals;
   if constexpr (std::is_same_v<T, double>) {
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       std::copy_n(NormalPair(&words[4 * i]).data(), 2, &normals[2 * i]);
+    }
   } else {
     MakeNormals(words, count, normals);
   }

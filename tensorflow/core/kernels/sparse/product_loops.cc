@@ -31,8 +31,9 @@ HWY_INLINE void MultiplyStrip(const SparseProduct<T>& p, int64_t row, int64_t at
     }
   }
 #pragma GCC unroll 8
-  for (int v = 0; v < kVectors; ++v)
+  for (int v = 0; v < kVectors; ++v) {
     hn::StoreU(sums[v], d, p.out + row * p.width + at + v * kLanes);
+  }
 }
 
 // Sets a row that is narrower than a vector.

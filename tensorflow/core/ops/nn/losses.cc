@@ -28,8 +28,9 @@ absl::Status CrossEntropyShape(ShapeContext& c) {
   // Sizes broadcast at run time, but the graph assumes equal shapes wherever they are possible.
   absl::StatusOr<PartialShape> shape = Merge(logits, labels);
   if (!shape.ok()) shape = Broadcast(logits, labels);
-  if (!shape.ok())
+  if (!shape.ok()) {
     return errors::Append(shape.status(), ": logits and labels must be broadcastable");
+  }
   if (shape->has_rank() && shape->rank() != 2) {
     return errors::InvalidArgument("logits and labels must be 2-dimensional, but have shapes ",
                                    logits, " and ", labels);

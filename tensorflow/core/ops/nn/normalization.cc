@@ -30,8 +30,9 @@ absl::Status BatchNormGradShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const PartialShape channels, MatchChannels(c, 2, 5));
   TF_RETURN_IF_ERROR(ExpectShape(c, 1, c.outputs()[0].shape));
   for (const int i : {1, 2}) c.SetOutput(i, channels);
-  for (const int i : {3, 4})
+  for (const int i : {3, 4}) {
     c.SetOutput(i, c.attr<bool>("is_training") ? PartialShape{0} : channels);
+  }
   return absl::OkStatus();
 }
 
@@ -46,8 +47,9 @@ void BatchNormAttrs(OpBuilder& op) {
 template <char kType>
 void BatchNorm(OpBuilder& op) {
   op.Input("x: T").Output("y: T");
-  for (const std::string name : {"scale", "offset", "mean", "variance"})
+  for (const std::string name : {"scale", "offset", "mean", "variance"}) {
     op.Input(name + ": " + kType);
+  }
   for (const std::string name :
        {"batch_mean", "batch_variance", "reserve_space_1", "reserve_space_2"}) {
     op.Output(name + ": " + kType);
@@ -65,11 +67,13 @@ REGISTER_OP("FusedBatchNormV3").With(TwoTypes).With(BatchNorm<'U'>).Output("rese
 template <char kType>
 void BatchNormGrad(OpBuilder& op) {
   op.Input("y_backprop: T").Input("x: T").Input(kType == 'T' ? "scale: T" : "scale: float");
-  for (const std::string name : {"reserve_space_1", "reserve_space_2"})
+  for (const std::string name : {"reserve_space_1", "reserve_space_2"}) {
     op.Input(name + ": " + kType);
+  }
   op.Output("x_backprop: T");
-  for (const std::string name : {"scale_backprop", "offset_backprop"})
+  for (const std::string name : {"scale_backprop", "offset_backprop"}) {
     op.Output(name + ": " + kType);
+  }
   op.With(BatchNormAttrs).SetShapeFn(BatchNormGradShape);
   op.Doc("The gradient of a fused batch normalization. The reserved outputs mean nothing.");
 }
