@@ -7,11 +7,12 @@
 namespace headrace::se {
 namespace {
 
-// Ours wins while the right operand stays in the cache, since it starts at once and never packs the
-// left one. oneDNN is better at streaming from memory, and has kernels for vectors.
+// Ours starts at once and never packs the left operand. oneDNN has kernels for vectors, and for a
+// right operand beyond the cache it is better at both ends: few rows, for which it packs nothing,
+// and many, for which it packs both.
 bool SuitsOneDnn(const GemmShape& s) {
-  const bool has_vector = s.m <= 2 || s.n <= 2;
-  return has_vector ? s.m * s.n * s.k > 4096 : s.n * s.k * sizeof(float) > 2 * kBlockBytes;
+  if (s.m <= 2 || s.n <= 2) return s.m * s.n * s.k > 4096;
+  return s.n * s.k * sizeof(float) > 2 * kBlockBytes && (s.m < 32 || s.m >= 256);
 }
 
 class HostBlas final : public Blas {
