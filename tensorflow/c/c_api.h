@@ -14,6 +14,7 @@
 #include "tensorflow/c/tf_attributes.h"
 #include "tensorflow/c/tf_buffer.h"
 #include "tensorflow/c/tf_datatype.h"
+#include "tensorflow/c/tf_function.h"
 #include "tensorflow/c/tf_graph.h"
 #include "tensorflow/c/tf_import.h"
 #include "tensorflow/c/tf_session.h"

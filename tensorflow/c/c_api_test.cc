@@ -317,6 +317,34 @@ TEST_F(CApi, ACallableOutlivesItsSession) {
   EXPECT_EQ(result, nullptr);
 }
 
+TEST_F(CApi, AFunctionIsStoredCopiedAndCalled) {
+  const TF_Output x = Placeholder("x");
+  const TF_Output y = Identity("y", x);
+  const auto own = [](TF_Function* made) { return Owned<TF_Function>(made, TF_DeleteFunction); };
+  const auto make = [&](int num_opers) {
+    return own(TF_GraphToFunctionWithControlOutputs(graph_, "Same", 0, num_opers, nullptr, 1, &x, 1,
+                                                    &y, nullptr, 1, &y.oper, nullptr, nullptr,
+                                                    nullptr, status_));
+  };
+  EXPECT_EQ(make(0), nullptr);
+  EXPECT_TRUE(Status(TF_INVALID_ARGUMENT, "neither in the body nor an input"));
+  const auto stored = Own(TF_NewBuffer());
+  TF_FunctionToFunctionDef(make(-1).get(), stored.get(), status_);
+  const auto function = own(TF_FunctionImportFunctionDef(stored->data, stored->length, status_));
+  TF_FunctionGetAttrValueProto(function.get(), "absent", Own(TF_NewBuffer()).get(), status_);
+  EXPECT_TRUE(Status(TF_INVALID_ARGUMENT, "no attr named 'absent'"));
+  for (int i = 0; i < 2; ++i) TF_GraphCopyFunction(graph_, function.get(), nullptr, status_);
+  EXPECT_TRUE(Status(TF_OK));
+  EXPECT_EQ(TF_GraphNumFunctions(graph_), 1);
+  TF_Function* held[2];
+  ASSERT_EQ(TF_GraphGetFunctions(graph_, held, 2, status_), 1);
+  EXPECT_STREQ(TF_FunctionName(own(held[0]).get()), "Same");
+  const TF_Output c = Constant("c", {4});
+  TF_OperationDescription* call = TF_NewOperation(graph_, "Same", "call");
+  TF_AddInput(call, c);
+  EXPECT_EQ(ValuesOf(Fetch(Finish(call))), std::vector<float>{4});
+}
+
 TEST_F(CApi, ListsDevices) {
   const Owned<TF_DeviceList> devices(TF_SessionListDevices(Session(), status_),
                                      TF_DeleteDeviceList);

@@ -42,7 +42,7 @@ struct TF_Graph {
   std::shared_ptr<TF_Graph> self;  // The user's reference. Each session has one too.
 
   // Guards the rest, and is held by whoever calls the methods.
-  std::mutex mutex;
+  mutable std::mutex mutex;
   headrace::Graph graph;
   headrace::ShapeRefiner shapes{graph};
   std::deque<TF_Operation> operations;  // By NodeId.

@@ -33,8 +33,10 @@ namespace py = headrace::python;
 // Python has a simpler way to each of these.
 %ignore TF_CallableRun;
 %ignore TF_DeleteCallable;
+%ignore TF_GraphGetFunctions;
 %ignore TF_GraphGetHandleShape;
 %ignore TF_GraphImportGraphDefWithReturnOutputs;
+%ignore TF_GraphToFunctionWithControlOutputs;
 %ignore TF_NewCallable;
 %ignore TF_OperationGetAttrTensorShapeProto;
 %ignore TF_OperationGetAttrTensorShapeProtoList;
@@ -81,6 +83,7 @@ namespace py = headrace::python;
 %import "tensorflow/c/tf_status.h"
 %include "tensorflow/c/tf_graph.h"
 %include "tensorflow/c/tf_attributes.h"
+%include "tensorflow/c/tf_function.h"
 %include "tensorflow/c/tf_import.h"
 %include "tensorflow/c/tf_session.h"
 %include "tensorflow/c/c_api.h"

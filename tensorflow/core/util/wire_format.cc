@@ -96,6 +96,10 @@ absl::StatusOr<AttrValue> ParseAttrValueProto(std::string_view bytes) {
   return ParseAs<tensorflow::AttrValue>(bytes);
 }
 
+absl::StatusOr<FunctionDef> ParseFunctionDefProto(std::string_view bytes) {
+  return ParseAs<tensorflow::FunctionDef>(bytes);
+}
+
 absl::StatusOr<GraphDef> ParseGraphDefProto(std::string_view bytes) {
   return ParseAs<tensorflow::GraphDef>(bytes);
 }

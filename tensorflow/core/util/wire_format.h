@@ -23,6 +23,7 @@ absl::StatusOr<std::string> Serialize(const RunMetadata& metadata);
 
 absl::StatusOr<PartialShape> ParseShapeProto(std::string_view bytes);
 absl::StatusOr<AttrValue> ParseAttrValueProto(std::string_view bytes);
+absl::StatusOr<FunctionDef> ParseFunctionDefProto(std::string_view bytes);
 absl::StatusOr<GraphDef> ParseGraphDefProto(std::string_view bytes);
 absl::StatusOr<SessionOptions> ParseConfigProto(std::string_view bytes);
 absl::StatusOr<RunOptions> ParseRunOptionsProto(std::string_view bytes);

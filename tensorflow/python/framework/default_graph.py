@@ -47,7 +47,12 @@ def reset_default_graph() -> None:
 
 
 def _get_graph_from_inputs(op_input_list: Iterable[Any], graph: Graph | None = None) -> Graph:
-  """Returns the one graph that the tensors among the inputs belong to, or else the default."""
+  """Returns the one graph that the tensors among the inputs belong to, or else the default.
+
+  While the default graph is a function's body, it is always that, and captures the others.
+  """
+  if (stack := stacks.graphs.items) and stack[-1].building_function:
+    return stack[-1]
   first = None
   for item in op_input_list:
     if not isinstance(item, Tensor | Operation | _TensorLike):
@@ -178,8 +183,13 @@ def container(container_name: str) -> contextlib.AbstractContextManager[str]:
 @tf_export("init_scope")
 @contextlib.contextmanager
 def init_scope() -> Iterator[None]:
-  """Steps outside control flow and control dependencies, as making a variable must."""
-  with control_dependencies(None):
+  """Steps outside functions, control flow and control dependencies, as making a variable must."""
+  inner = get_default_graph()
+  with contextlib.ExitStack() as scopes:
+    if (outer := inner._outermost) is not inner:
+      scopes.enter_context(outer.as_default())
+      scopes.enter_context(outer._scopes.changed(name=inner.get_name_scope(), colocated=()))
+    scopes.enter_context(outer.control_dependencies(None))
     yield
 
 

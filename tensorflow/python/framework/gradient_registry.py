@@ -83,4 +83,6 @@ def get_gradient_function(op: Operation) -> GradientFunction | None:
     op_type = op.get_attr("_gradient_op_type").decode()
   except ValueError:
     op_type = op.type
+  if op_type in op.graph._functions:
+    return op.graph._functions[op_type].gradient
   return lookup(op_type)

@@ -47,6 +47,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     self._unfeedable_tensors: set[Tensor] = set()
     self._unfetchable_ops: set[Operation] = set()
     self._py_funcs: list[Any] = []  # Keeps alive the functions that its PyFunc nodes call.
+    self._functions: dict[str, Any] = {}  # The LibraryFunctions in its library, by name.
     self.seed: int | None = None
 
   def as_default(self) -> stacks.Pushed:
@@ -64,6 +65,15 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
   def building_function(self) -> bool:
     """Whether this graph is the body of a function."""
     return False
+
+  @property
+  def _outermost(self) -> "Graph":
+    """The graph that holds the variables: for a function's body, the one outside all functions."""
+    return self
+
+  def _capture(self, tensor: Tensor) -> Tensor:
+    """Returns what operations here read for `tensor`: in a function's body, an argument."""
+    return tensor
 
   @property
   def finalized(self) -> bool:

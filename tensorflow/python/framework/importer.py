@@ -59,6 +59,10 @@ def import_graph_def(
         raise ValueError(error.message) from None
       cleanup.callback(c_api.TF_DeleteImportGraphDefResults, results)
       new_ops = graph._adopt_new_nodes()
+    if graph_def.library.function:
+      from tensorflow.python.framework import function_import
+
+      function_import.adopt(graph, graph_def.library, import_graph_def)
     _apply_scopes(graph, new_ops)
     if unused := c_api.TF_ImportGraphDefResultsMissingUnusedInputMappings(results):
       names = ", ".join(f"^{node}" if index < 0 else f"{node}:{index}" for node, index in unused)

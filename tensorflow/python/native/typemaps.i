@@ -131,3 +131,40 @@ class Ref;
   $1 = list.tensors.data();
   $2 = list.tensors.size();
 }
+
+// ---- Functions ----
+
+%define %counted_list(TYPE, COUNT, ITEMS)
+%typemap(in) (int COUNT, ITEMS) (std::vector<TYPE> list) {
+  %guarded(list = py::ListFrom<TYPE>($input))
+  $1 = list.size();
+  $2 = list.data();
+}
+%enddef
+%counted_list(TF_Operation*, num_opers, const TF_Operation* const* opers)
+%counted_list(TF_Output, num_inputs, const TF_Output* inputs)
+
+// One argument: the pair (outputs, names), with no names or one for each output.
+%typemap(in) (int num_outputs, const TF_Output* outputs, const char* const* output_names)
+    (std::vector<TF_Output> list, std::vector<const char*> labels) {
+  PyObject* given_outputs;
+  PyObject* given_names;
+  if (!PyArg_Parse($input, "(OO!)", &given_outputs, &PyTuple_Type, &given_names)) SWIG_fail;
+  %guarded(list = py::ListFrom<TF_Output>(given_outputs))
+  %guarded(labels = py::ListFrom<const char*>(given_names))
+  if (!labels.empty() && labels.size() != list.size()) {
+    PyErr_Format(PyExc_ValueError, "There are %zu output names for %zu outputs", labels.size(),
+                 list.size());
+    SWIG_fail;
+  }
+  $1 = list.size();
+  $2 = list.data();
+  const char** first_label = labels.data();
+  if (!labels.empty()) $3 = const_cast<char**>(first_label);
+}
+
+%typemap(in, numinputs=0) const TF_FunctionOptions* { $1 = nullptr; }
+
+%typemap(in) const TF_Function* gradient {
+  %guarded($1 = $input == Py_None ? nullptr : py::From<TF_Function*>($input))
+}

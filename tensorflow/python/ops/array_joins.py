@@ -49,7 +49,7 @@ def _convert_list(
     return NotImplemented
   own = first.dtype.base_dtype
   wanted = own if dtype is None else dtype.base_dtype
-  with first.graph.as_default():
+  with ops._get_graph_from_inputs([first]).as_default():
     return _pack_nested(value, wanted, name or "packed", may_cast=wanted != own)
 
 

@@ -100,7 +100,7 @@ def _slice_helper(tensor: Tensor, slice_spec: Any, var: Any = None) -> Tensor:
     return array_gathers.boolean_mask(tensor, slice_spec)
   items = slice_spec if isinstance(slice_spec, list | tuple) else [slice_spec]
   masks: collections.Counter[str] = collections.Counter()
-  with tensor.graph.as_default():
+  with ops._get_graph_from_inputs([tensor]).as_default():
     ranges = [_as_range(item, 1 << position, masks) for position, item in enumerate(items)]
     with ops.name_scope(None, "strided_slice") as scope:
       dtype = (

@@ -84,12 +84,14 @@ def _as_list(value: Any) -> list[Any]:
 
 def _source(x: TensorLike) -> Tensor:
   """Returns the tensor that every use of `x` goes back to."""
+  graph = ops.get_default_graph()
   handle = getattr(x, "handle", None)
   if isinstance(handle, Tensor) and handle.dtype == dtypes.resource:
-    return handle
+    return graph._capture(handle)
   if isinstance(x, IndexedSlices):
     return x.values
-  return ops.internal_convert_to_tensor(x, name="x", as_ref=True)
+  as_ref = not graph.building_function  # A function gets only a ref variable's value.
+  return graph._capture(ops.internal_convert_to_tensor(x, name="x", as_ref=as_ref))
 
 
 def _first_gradient(y: Tensor, weights: TensorLike) -> Gradient:

@@ -75,7 +75,7 @@ class ResourceVariable(variable_base.Variable):
     return read_variable_op(self._storage, self.op.get_attr("dtype"))
 
   def _read_after(self, update: Operation) -> Tensor:
-    with self.graph.control_dependencies([update]):
+    with update.graph.control_dependencies([update]):
       return self._read()
 
   def value(self) -> Tensor:
@@ -99,7 +99,7 @@ class ResourceVariable(variable_base.Variable):
     self, kind: str, value: TensorLike, use_locking: bool, name: str | None, read_value: bool
   ) -> Any:
     """Updates of a resource variable always lock."""
-    with self.graph.as_default():
+    with ops._get_graph_from_inputs([self._storage]).as_default():
       update = _UPDATES[kind](self._storage, ops.convert_to_tensor(value, self.dtype), name=name)
     return self._read_after(update) if read_value else update
 

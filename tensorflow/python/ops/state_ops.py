@@ -94,7 +94,7 @@ def _scatter(
   if not _is_resource(ref):
     return getattr(gen_state_ops, f"scatter_{kind}")(ref, indices, updates, use_locking, name=name)
   module = gen_state_ops if kind.startswith("nd_") else gen_resource_variable_ops
-  with ref.graph.as_default():
+  with ops._get_graph_from_inputs([ref.handle]).as_default():
     updates = ops.convert_to_tensor(updates, ref.dtype)
   update = getattr(module, f"resource_scatter_{kind}")(ref.handle, indices, updates, name=name)
   return ref._read_after(update)

@@ -117,7 +117,7 @@ class TensorArray(nest.Composite):
 
   def _apply(self, op: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Calls an op that takes the handle first, on the array's device."""
-    graph = self._handle.graph
+    graph = ops._get_graph_from_inputs([self._handle])
     with graph.as_default(), graph.colocate_with(self._handle, ignore_existing=True):
       return op(self._handle, *args, **kwargs)
 

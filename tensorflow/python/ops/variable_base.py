@@ -108,7 +108,11 @@ class Variable(metaclass=_VariableType):
     self._trainable = variable_creation.resolve_trainable(trainable, self._synchronization)
     keys = _collection_keys(collections, self._trainable)
 
-    with ops.name_scope(name, "Variable", [initial_value]) as scope, ops.init_scope():
+    with (
+      ops._get_graph_from_inputs([initial_value]).as_default(),
+      ops.init_scope(),
+      ops.name_scope(name, "Variable", [initial_value]) as scope,
+    ):
       value = initial_values.as_tensor(initial_value, dtype, ops.name_from_scope_name(scope))
       value.shape.assert_is_compatible_with(tensor_shape.as_shape(expected_shape))
       if shape is None and validate_shape:

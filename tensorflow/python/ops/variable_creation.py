@@ -46,7 +46,7 @@ def resolve_trainable(trainable: bool | None, synchronization: Any) -> bool:
 
 def graph_state(key: str, make: Callable[[], _State]) -> _State:
   """Returns the default graph's one object for `key`, which lives in a private collection."""
-  holder = ops.get_collection_ref((key,))
+  holder = ops.get_default_graph()._outermost.get_collection_ref((key,))
   if not holder:
     holder.append(make())
   return holder[0]
