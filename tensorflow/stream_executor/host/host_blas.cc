@@ -7,12 +7,11 @@
 namespace headrace::se {
 namespace {
 
-// Ours starts at once and never packs the left operand. oneDNN has kernels for vectors, and for a
-// right operand beyond the cache it is better at both ends: few rows, for which it packs nothing,
-// and many, for which it packs both.
+// Ours packs the right operand, which a few rows cannot repay once it is beyond the cache. oneDNN
+// has kernels that pack nothing, and others for vectors.
 bool SuitsOneDnn(const GemmShape& s) {
   if (s.m <= 2 || s.n <= 2) return s.m * s.n * s.k > 4096;
-  return s.n * s.k * sizeof(float) > 2 * kBlockBytes && (s.m < 32 || s.m >= 256);
+  return s.n * s.k * sizeof(float) > 2 * kBlockBytes && s.m < 32;
 }
 
 class HostBlas final : public Blas {
