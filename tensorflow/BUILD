@@ -36,3 +36,9 @@ staged_files(
         "//tensorflow/python:pywrap_tensorflow.abi3.so",
     ],
 )
+
+filegroup(
+    name = "contrib_protos",
+    srcs = glob(["contrib/**/*.proto"]),
+    visibility = ["//tensorflow/core/protobuf:__pkg__"],
+)

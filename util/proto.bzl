@@ -1,26 +1,37 @@
 """Generates C++ and Python from .proto files, each in the folder of its source."""
 
-def _generate(ctx):
-    protos = ctx.files.srcs
-    names = [proto.path for proto in protos]
-    root = ctx.bin_dir.path + "/" + ctx.label.package + "/generated"
+def _root(ctx):
+    return ctx.bin_dir.path + "/" + ctx.label.package + "/generated"
 
-    def declare(suffix):
-        return [ctx.actions.declare_file("generated/" + n.removesuffix(".proto") + suffix) for n in names]
+def _declare(ctx, suffix):
+    stems = [proto.path.removesuffix(".proto") for proto in ctx.files.srcs]
+    return [ctx.actions.declare_file("generated/" + stem + suffix) for stem in stems]
 
-    headers, sources, modules = declare(".pb.h"), declare(".pb.cc"), declare("_pb2.py")
+def _generate_modules(ctx):
+    modules = _declare(ctx, "_pb2.py")
     descriptors = ctx.actions.declare_file(ctx.label.name + ".descriptors")
     ctx.actions.run(
         executable = ctx.file._protoc,
-        arguments = ["--cpp_out=" + root, "--descriptor_set_out=" + descriptors.path] + names,
-        inputs = protos,
-        outputs = headers + sources + [descriptors],
+        arguments = ["--descriptor_set_out=" + descriptors.path] + [f.path for f in ctx.files.srcs],
+        inputs = ctx.files.srcs,
+        outputs = [descriptors],
     )
     ctx.actions.run(
         executable = ctx.file._python,
-        arguments = [ctx.file._generate_pb2.path, descriptors.path, root],
+        arguments = [ctx.file._generate_pb2.path, descriptors.path, _root(ctx)],
         inputs = [descriptors, ctx.file._generate_pb2],
         outputs = modules,
+    )
+    return [DefaultInfo(files = depset(modules))]
+
+def _generate(ctx):
+    names = [proto.path for proto in ctx.files.srcs]
+    headers, sources = _declare(ctx, ".pb.h"), _declare(ctx, ".pb.cc")
+    ctx.actions.run(
+        executable = ctx.file._protoc,
+        arguments = ["--cpp_out=" + _root(ctx)] + names,
+        inputs = ctx.files.srcs,
+        outputs = headers + sources,
     )
 
     # protoc gives every file's private tables the same names.
@@ -32,24 +43,28 @@ def _generate(ctx):
         text += "".join(["#undef %s\n" % symbol for symbol in private])
     unit = ctx.actions.declare_file(ctx.label.name + "_unit.cc")
     ctx.actions.write(unit, text)
-    return [OutputGroupInfo(headers = headers, python = modules, sources = sources, unit = [unit])]
+    return [OutputGroupInfo(headers = headers, sources = sources, unit = [unit])]
 
-_generated_protos = rule(_generate, attrs = {
+_ATTRS = {
     "srcs": attr.label_list(allow_files = [".proto"]),
     "_generate_pb2": attr.label(default = "//util:generate_pb2.py", allow_single_file = True),
     "_protoc": attr.label(default = "//third_party:protoc", allow_single_file = True),
     "_python": attr.label(default = "//third_party:python", allow_single_file = True),
-})
+}
+_generated_protos = rule(_generate, attrs = _ATTRS)
+_generated_modules = rule(_generate_modules, attrs = _ATTRS)
 
-def tf_proto_library(name, srcs):
+def tf_proto_library(name, srcs, python_only):
     """Defines the C++ library `name`, and `name_python`: modules under `generated/`.
 
     Args:
       name: The C++ library's name.
-      srcs: Every .proto file, with all that they import.
+      srcs: The .proto files that C++ uses, with all that they import.
+      python_only: The others. Leaving them out of the C++ keeps the build short.
     """
     _generated_protos(name = name + "_generated", srcs = srcs)
-    for group in ["headers", "python", "sources", "unit"]:
+    _generated_modules(name = name + "_python", srcs = srcs + python_only)
+    for group in ["headers", "sources", "unit"]:
         native.filegroup(name = name + "_" + group, srcs = [name + "_generated"], output_group = group)
     native.cc_library(
         name = name,

@@ -76,3 +76,5 @@ cc_binary(
         "//tensorflow:libtensorflow",
     ],
 )
+
+exports_files(["training/checkpoint_state.proto"])

@@ -34,7 +34,7 @@ absl::StatusOr<Tensor*> KernelContext::ReuseInputOrAllocateOutput(std::initializ
 }
 
 absl::StatusOr<Tensor> KernelContext::AllocateTemp(DataType dtype, const Shape& shape) const {
-  return Tensor::Allocate(dtype, shape, device().allocator());
+  return Tensor::Allocate(dtype, shape, allocator());
 }
 
 void KernelContext::ForwardInput(int input_index, int output_index) {

@@ -30,6 +30,7 @@ class KernelContext {
     const NodeInfo* node = nullptr;
     Device* device = nullptr;
     Step* step = nullptr;
+    Allocator* allocator = nullptr;  // Null for the device's own.
     Value* inputs = nullptr;
     Value* outputs = nullptr;
     const std::optional<Shape>* output_shapes = nullptr;  // What the shape rule found.
@@ -43,6 +44,9 @@ class KernelContext {
   const NodeInfo& node() const { return *params_.node; }
   Device& device() const { return *params_.device; }
   Step& step() const { return *params_.step; }
+  Allocator& allocator() const {
+    return params_.allocator != nullptr ? *params_.allocator : device().allocator();
+  }
 
   // A lookup by name: a kernel that is often run on tiny tensors should read its attributes in
   // Init.
@@ -79,6 +83,10 @@ class KernelContext {
 
   // Scratch memory. It is cached, so asking on every run is cheap.
   absl::StatusOr<Tensor> AllocateTemp(DataType dtype, const Shape& shape) const;
+
+  // For a kernel that runs other kernels: an input and an output as they travel along edges.
+  Value& input_value(int index) const { return params_.inputs[index]; }
+  Value& output_value(int index) const { return params_.outputs[index]; }
 
   void SetOutput(int index, Tensor tensor) { params_.outputs[index].tensor = std::move(tensor); }
   void SetRefOutput(int index, Variable& variable) { params_.outputs[index].variable = &variable; }

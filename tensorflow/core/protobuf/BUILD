@@ -2,11 +2,32 @@ load("//util:proto.bzl", "tf_proto_library")
 
 package(default_visibility = ["//tensorflow:__subpackages__"])
 
+PYTHON_ONLY = [
+    "control_flow.proto",
+    "meta_graph.proto",
+    "queue_runner.proto",
+    "saved_model.proto",
+    "saved_object_graph.proto",
+    "saver.proto",
+    "struct.proto",
+    "trackable_object_graph.proto",
+]
+
 # A .proto file lives where users import its Python module from; all are compiled here.
 tf_proto_library(
     name = "protos",
-    srcs = glob(["*.proto"]) + [
+    srcs = glob(
+        ["*.proto"],
+        exclude = PYTHON_ONLY,
+    ) + [
         "//tensorflow/core/framework:protos",
         "//tensorflow/core/lib:protos",
+        "//tensorflow/core/util:saved_tensor_slice.proto",
+    ],
+    python_only = PYTHON_ONLY + [
+        "//tensorflow:contrib_protos",
+        "//tensorflow/core/example:protos",
+        "//tensorflow/core/util:event.proto",
+        "//tensorflow/python:training/checkpoint_state.proto",
     ],
 )

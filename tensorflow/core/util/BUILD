@@ -19,3 +19,5 @@ tf_cc_test(
     name = "util_test",
     deps = [":util"],
 )
+
+exports_files(glob(["*.proto"]))
