@@ -20,8 +20,8 @@ absl::StatusOr<std::vector<Tensor>> RunConstantNode(const NodeInfo& node,
   FunctionRuntime no_functions;
   LocalStep step((*device)->pool(), no_functions, {});
   std::vector<Value> outputs(node.num_outputs());
-  KernelContext context(
-      {&node, device->get(), &step, inputs.data(), outputs.data(), shapes.output_shapes()});
+  KernelContext context({&node, device->get(), &step, nullptr, inputs.data(), outputs.data(),
+                         shapes.output_shapes()});
   const ScopedFlushDenormals flush;
   TF_RETURN_IF_ERROR(kernel->Compute(context));
   std::vector<Tensor> results;

@@ -132,6 +132,7 @@ inline KernelContext::Params Execution::ParamsFor(const ReadyNode& item, Value* 
   return {item.node->info.get(),
           plan_.device,
           &step_,
+          nullptr,
           iteration.InputsOf(*item.node),
           outputs,
           iteration.memos[item.node->position].output_shapes(),
