@@ -1,0 +1,8 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow:__subpackages__"])
+
+tf_cc_library(
+    name = "files",
+    deps = ["//tensorflow/core/lib"],
+)

@@ -1,0 +1,195 @@
+#include "tensorflow/core/platform/files/posix_file_system.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "absl/strings/strip.h"
+#include "tensorflow/core/lib/errors.h"
+
+namespace headrace {
+namespace {
+
+absl::Status FromErrno(std::string_view path) {
+  const int error = errno;
+  return absl::Status(absl::ErrnoToStatusCode(error),
+                      absl::StrCat(path, "; ", std::generic_category().message(error)));
+}
+
+absl::Status StatusOfCall(int result, std::string_view path) {
+  return result == 0 ? absl::OkStatus() : FromErrno(path);
+}
+
+std::string LocalPath(std::string_view path) {
+  return std::string(absl::StripPrefix(path, "file://"));
+}
+
+class PosixReadableFile final : public RandomAccessFile {
+ public:
+  PosixReadableFile(std::string_view name, int fd)
+      : name_(name), fd_(fd), is_pipe_(lseek(fd, 0, SEEK_CUR) < 0) {}
+  ~PosixReadableFile() override { close(fd_); }
+
+  absl::StatusOr<size_t> Read(uint64_t offset, size_t size, char* out) const override {
+    size_t done = 0;
+    while (done < size) {
+      const ssize_t count =
+          is_pipe_ ? read(fd_, out + done, size - done)
+                   : pread(fd_, out + done, size - done, static_cast<off_t>(offset + done));
+      if (count == 0) break;
+      if (count < 0 && errno != EINTR) return FromErrno(name_);
+      done += std::max<ssize_t>(count, 0);
+    }
+    return done;
+  }
+
+  absl::StatusOr<uint64_t> Size() const override {
+    struct stat info = {};
+    if (fstat(fd_, &info) != 0) return FromErrno(name_);
+    return info.st_size;
+  }
+
+  const std::string& name() const override { return name_; }
+
+ private:
+  const std::string name_;
+  const int fd_;
+  const bool is_pipe_;
+};
+
+class PosixWritableFile final : public WritableFile {
+ public:
+  PosixWritableFile(std::string_view name, int fd)
+      : name_(name), fd_(fd), written_(std::max<off_t>(lseek(fd, 0, SEEK_END), 0)) {
+    on_its_way_ = written_;
+  }
+  ~PosixWritableFile() override { Close().IgnoreError(); }
+
+  absl::Status Append(std::string_view bytes) override {
+    if (fd_ < 0) return errors::FailedPrecondition(name_, "; The file is closed");
+    if (buffer_.size() + bytes.size() > kBufferSize) TF_RETURN_IF_ERROR(Flush());
+    if (bytes.size() > kBufferSize) return Write(bytes);
+    buffer_.append(bytes);
+    return failure_;
+  }
+
+  absl::Status Flush() override {
+    const absl::Status status = Write(buffer_);
+    buffer_.clear();
+    return status;
+  }
+
+  absl::Status Sync() override {
+    TF_RETURN_IF_ERROR(Flush());
+    // EINVAL: a pipe, or a file system that has nothing to sync.
+    if (fdatasync(fd_) != 0 && errno != EINVAL) failure_ = FromErrno(name_);
+    return failure_;
+  }
+
+  absl::Status Close() override {
+    if (fd_ < 0) return absl::OkStatus();
+    absl::Status status = Flush();
+    status.Update(StatusOfCall(close(std::exchange(fd_, -1)), name_));
+    return status;
+  }
+
+  uint64_t Tell() const override { return written_ + buffer_.size(); }
+
+ private:
+  static constexpr size_t kBufferSize = size_t{64} << 10;
+  static constexpr size_t kWriteBackSize = size_t{8} << 20;
+
+  absl::Status Write(std::string_view bytes) {
+    while (!bytes.empty() && failure_.ok()) {
+      const ssize_t count = write(fd_, bytes.data(), std::min(bytes.size(), kWriteBackSize));
+      if (count < 0) {
+        if (errno != EINTR) failure_ = FromErrno(name_);
+        continue;
+      }
+      bytes.remove_prefix(count);
+      written_ += count;
+      if (written_ - on_its_way_ >= kWriteBackSize) {
+        // The disk works while we go on, which leaves little for Sync. A failure shows there.
+        sync_file_range(fd_, static_cast<off_t>(on_its_way_), 0, SYNC_FILE_RANGE_WRITE);
+        on_its_way_ = written_;
+      }
+    }
+    return failure_;
+  }
+
+  const std::string name_;
+  int fd_;
+  uint64_t written_;
+  uint64_t on_its_way_;  // How many bytes the kernel was asked to send to the disk.
+  std::string buffer_;
+  absl::Status failure_;  // Final: writing on after lost bytes would leave a hole.
+};
+
+class PosixFileSystem final : public FileSystem {
+ public:
+  absl::StatusOr<std::unique_ptr<RandomAccessFile>> OpenForReading(std::string_view path) override {
+    const int fd = open(LocalPath(path).c_str(), O_RDONLY | O_CLOEXEC);
+    if (fd < 0) return FromErrno(path);
+    return std::make_unique<PosixReadableFile>(path, fd);
+  }
+
+  absl::StatusOr<std::unique_ptr<WritableFile>> OpenForWriting(std::string_view path,
+                                                               WriteMode mode) override {
+    const int flags = mode == WriteMode::kAppend ? O_APPEND : O_TRUNC;
+    const int fd = open(LocalPath(path).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+    if (fd < 0) return FromErrno(path);
+    return std::make_unique<PosixWritableFile>(path, fd);
+  }
+
+  absl::StatusOr<FileStat> Stat(std::string_view path) override {
+    struct stat info = {};
+    if (stat(LocalPath(path).c_str(), &info) != 0) {
+      if (errno == ENOTDIR) errno = ENOENT;  // Nothing is inside a file.
+      return FromErrno(path);
+    }
+    return FileStat{static_cast<uint64_t>(info.st_size),
+                    info.st_mtim.tv_sec * int64_t{1000000000} + info.st_mtim.tv_nsec,
+                    S_ISDIR(info.st_mode)};
+  }
+
+  absl::StatusOr<std::vector<std::string>> ListDirectory(std::string_view path) override {
+    const std::unique_ptr<DIR, int (*)(DIR*)> folder(opendir(LocalPath(path).c_str()), closedir);
+    if (folder == nullptr) return FromErrno(path);
+    std::vector<std::string> names;
+    while (const dirent* entry = readdir(folder.get())) {
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != "..") names.emplace_back(name);
+    }
+    return names;
+  }
+
+  absl::Status MakeDirectory(std::string_view path) override {
+    return StatusOfCall(mkdir(LocalPath(path).c_str(), 0777), path);
+  }
+
+  absl::Status DeleteFile(std::string_view path) override {
+    return StatusOfCall(unlink(LocalPath(path).c_str()), path);
+  }
+
+  absl::Status DeleteDirectory(std::string_view path) override {
+    return StatusOfCall(rmdir(LocalPath(path).c_str()), path);
+  }
+
+  absl::Status Rename(std::string_view from, std::string_view to) override {
+    const std::string what = absl::StrCat(from, " to ", to);
+    return StatusOfCall(std::rename(LocalPath(from).c_str(), LocalPath(to).c_str()), what);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<FileSystem> NewPosixFileSystem() { return std::make_unique<PosixFileSystem>(); }
+
+}  // namespace headrace
