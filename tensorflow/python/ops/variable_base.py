@@ -14,6 +14,7 @@ from tensorflow.python.ops import (
   variable_creation,
 )
 from tensorflow.python.ops.variable_creation import VariableAggregation, VariableSynchronization
+from tensorflow.python.training.tracking import base as trackable
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -44,7 +45,7 @@ def _sparse_method(scatter: Callable[..., Tensor]) -> Callable[..., Tensor]:
 
 
 @tf_export("Variable")
-class Variable(metaclass=_VariableType):
+class Variable(trackable.Trackable, metaclass=_VariableType):
   """A tensor that keeps its value from one run of a session to the next.
 
       weights = tf.Variable(tf.zeros([784, 10]), name="weights")
@@ -329,6 +330,9 @@ class Variable(metaclass=_VariableType):
     return state_ops.scatter_nd_sub(self, indices, updates, True, name)
 
   # ---- Serializing ----
+
+  def _gather_saveables_for_checkpoint(self) -> dict[str, Any]:
+    return {trackable.VARIABLE_VALUE_KEY: self}
 
   def to_proto(self, export_scope: str | None = None) -> Any:
     """Returns a VariableDef, or None if the variable is outside `export_scope`."""

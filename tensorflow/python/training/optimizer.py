@@ -15,6 +15,7 @@ from tensorflow.python.ops import (
 from tensorflow.python.ops.resource_variable_ops import is_resource_variable
 from tensorflow.python.ops.variables import Variable
 from tensorflow.python.training import slot_creator
+from tensorflow.python.training.tracking import base as trackable
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
@@ -26,7 +27,7 @@ def _deduplicate_indexed_slices(values: Tensor, indices: Tensor) -> tuple[Tensor
 
 
 @tf_export("train.Optimizer")
-class Optimizer:
+class Optimizer(trackable.Trackable):
   """Adds the operations that train variables.
 
       step = tf.train.AdamOptimizer(1e-3).minimize(loss)
@@ -243,6 +244,13 @@ class Optimizer:
 
   def _non_slot_variables(self) -> Iterable[Variable]:
     return self._non_slot_dict.values()
+
+  @property
+  def _checkpoint_dependencies(self) -> list[trackable.TrackableReference]:
+    graph = ops.get_default_graph()
+    own = {name: var for (name, home), var in self._non_slot_dict.items() if home is graph}
+    edges = [trackable.TrackableReference(name, own[name]) for name in sorted(own)]
+    return super()._checkpoint_dependencies + edges
 
   # ---- For subclasses ----
 

@@ -8,7 +8,6 @@ tf_cc_library(
         "//tensorflow/core/lib",
         "//tensorflow/core/platform/files",
         "//third_party:crc32c",
-        "//third_party:snappy",
         "//third_party:z",
     ],
 )

@@ -1,0 +1,5 @@
+"""Libraries that need no graph."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)
