@@ -20,7 +20,7 @@ class CachingAllocator final : public Allocator {
   void Deallocate(void* data, int64_t bytes) override;
 
   // Gives every cached block back, and forgets the peak.
-  void Trim();
+  void Trim() override;
 
   // To be held across fork().
   std::mutex& mutex() { return mutex_; }

@@ -3,7 +3,7 @@
 #include "tensorflow/core/common_runtime/cpu_device.h"
 #include "tensorflow/core/common_runtime/function_runtime.h"
 #include "tensorflow/core/common_runtime/local_step.h"
-#include "tensorflow/core/common_runtime/shape_memo.h"
+#include "tensorflow/core/framework/shape_memo.h"
 #include "tensorflow/core/platform/denormals.h"
 
 namespace headrace {

@@ -21,7 +21,7 @@ class CpuAllocator final : public Allocator {
 
   void* Allocate(int64_t bytes) override { return For(bytes).Allocate(bytes); }
   void Deallocate(void* data, int64_t bytes) override { For(bytes).Deallocate(data, bytes); }
-  void Trim() { large_.Trim(); }
+  void Trim() override { large_.Trim(); }
 
  private:
   static constexpr int64_t kLargest = 8 << 10;

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "tensorflow/core/common_runtime/plan.h"
-#include "tensorflow/core/common_runtime/shape_memo.h"
+#include "tensorflow/core/framework/shape_memo.h"
 
 namespace headrace {
 

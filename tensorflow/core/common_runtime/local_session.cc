@@ -110,6 +110,7 @@ class LocalSession final : public Session {
     if (closing_.cancelled()) return Closed();
     const auto& callable = static_cast<const LocalCallable&>(prepared);
     TF_RETURN_IF_ERROR(CheckFeeds(callable, feeds));
+    for (const Tensor& feed : feeds) feed.MarkWritten();  // Its owner may have refilled it.
     if (metadata != nullptr && options.output_partition_graphs) {
       for (const auto& [device, graph] : callable.partitions) {
         metadata->partition_graphs.push_back(Describe(device, graph));

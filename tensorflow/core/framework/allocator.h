@@ -14,6 +14,9 @@ class Allocator {
   // Returns null if there is no room.
   virtual void* Allocate(int64_t bytes) = 0;
   virtual void Deallocate(void* data, int64_t bytes) = 0;
+
+  // Gives back to the system any memory that is only kept for reuse.
+  virtual void Trim() {}
 };
 
 // Host memory straight from the C library: for tensors made outside a step, such as constants.

@@ -63,12 +63,10 @@ class KernelContext {
   // allows uninitialised input.
   const Tensor& input(int index) const { return params_.inputs[index].tensor; }
 
-  // For an input declared Ref(T): its variable, and `input(index)` for updating in place.
+  // For an input declared Ref(T): its variable, and `input(index)` for updating in place. After
+  // the update, call the tensor's MarkWritten.
   Variable& variable(int index) const { return *params_.inputs[index].variable; }
-  Tensor& mutable_input(int index) {
-    variable(index).MarkWritten();
-    return params_.inputs[index].tensor;
-  }
+  Tensor& mutable_input(int index) { return params_.inputs[index].tensor; }
 
   // The shape that the rule gave an output. Fails if it left any of it unknown.
   absl::StatusOr<const Shape*> OutputShape(int index) const;

@@ -5,6 +5,8 @@
 #include <memory>
 #include <new>
 
+#include "tensorflow/core/framework/derived.h"
+
 namespace headrace {
 namespace {
 
@@ -58,6 +60,17 @@ class BorrowedBuffer final : public Buffer {
 };
 
 }  // namespace
+
+Buffer::~Buffer() { delete derived_.load(std::memory_order_relaxed); }
+
+Derived& Buffer::derived() {
+  Derived* existing = derived_.load(std::memory_order_acquire);
+  if (existing != nullptr) return *existing;
+  auto made = std::make_unique<Derived>();
+  return derived_.compare_exchange_strong(existing, made.get()) ? *made.release() : *existing;
+}
+
+void Buffer::DiscardDerived() { derived().Discard(); }
 
 absl::StatusOr<Tensor> Tensor::Allocate(DataType dtype, const Shape& shape, Allocator& allocator) {
   if (!IsValid(dtype) || IsRef(dtype)) {

@@ -13,6 +13,8 @@
 
 namespace headrace {
 
+class Derived;
+
 // Counted memory that tensors share.
 class Buffer {
  public:
@@ -26,11 +28,19 @@ class Buffer {
   bool unique() const { return references_.load(std::memory_order_acquire) == 1; }
   bool borrowed() const { return borrowed_; }
 
+  Derived& derived();
+  void MarkWritten() {
+    if (derived_.load(std::memory_order_acquire) != nullptr) DiscardDerived();
+  }
+
  protected:
   explicit Buffer(bool borrowed) : borrowed_(borrowed) {}
-  virtual ~Buffer() = default;
+  virtual ~Buffer();
 
  private:
+  void DiscardDerived();
+
+  std::atomic<Derived*> derived_ = nullptr;  // Made on first use.
   std::atomic<int32_t> references_ = 1;
   const bool borrowed_;
 };
@@ -128,9 +138,20 @@ class Tensor {
   Tensor Reinterpreted(DataType dtype, const Shape& shape) const;
 
   // Whether the memory is ours and nothing else sees it, so that it may be reused or given away.
-  bool is_exclusive() const { return has_value() && !buffer_->borrowed() && buffer_->unique(); }
+  // Whoever hears yes may write, so a yes counts as MarkWritten.
+  bool is_exclusive() const {
+    if (!has_value() || buffer_->borrowed() || !buffer_->unique()) return false;
+    MarkWritten();
+    return true;
+  }
   bool is_borrowed() const { return has_value() && buffer_->borrowed(); }
   bool SharesBufferWith(const Tensor& other) const { return buffer_ == other.buffer_; }
+
+  // See derived.h. Any other write to a tensor that has been read must be followed by MarkWritten.
+  Derived& derived() const { return buffer_->derived(); }
+  void MarkWritten() const {
+    if (has_value()) buffer_->MarkWritten();
+  }
 
   absl::StatusOr<Tensor> Clone(Allocator& allocator = HeapAllocator()) const;
 

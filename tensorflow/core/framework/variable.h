@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <mutex>
 #include <string>
 
@@ -34,12 +33,7 @@ class Variable final : public Resource {
   void Replace(Tensor value) {
     const std::lock_guard lock(value_mutex_);
     value_ = std::move(value);
-    MarkWritten();
   }
-
-  // Changes with every write, so that what was derived from the value can be known to be stale.
-  uint64_t version() const { return version_.load(std::memory_order_acquire); }
-  void MarkWritten() { version_.fetch_add(1, std::memory_order_release); }
 
   // Held by updates that have `use_locking`. Readers never take it.
   std::mutex& update_mutex() { return update_mutex_; }
@@ -55,7 +49,6 @@ class Variable final : public Resource {
   mutable std::mutex value_mutex_;
   std::mutex update_mutex_;
   Tensor value_;
-  std::atomic<uint64_t> version_ = 0;
 };
 
 }  // namespace headrace

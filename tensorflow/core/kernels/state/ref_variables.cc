@@ -104,7 +104,7 @@ class AssignKernel final : public Kernel {
     const Tensor& old = ctx.input(0);
     if (old.has_value() && old.shape() == value.shape() && IsPlain(value.dtype())) {
       CopyInParallel(ctx, value, ctx.mutable_input(0));
-      variable.MarkWritten();
+      old.MarkWritten();
       return absl::OkStatus();
     }
     if (!old.has_value() && validate_shape_ &&

@@ -122,7 +122,7 @@ absl::Status VariableUpdate::BeginOnResources(int count, DataType dtype) {
 VariableUpdate::~VariableUpdate() {
   for (int i = 0; i < num_refs_; ++i) {
     if (IsPlain(values_[i].dtype())) {
-      ctx_.variable(i).MarkWritten();  // Again, for whoever looked while it was half written.
+      values_[i].MarkWritten();
     } else {
       ctx_.variable(i).Replace(std::move(values_[i]));
     }

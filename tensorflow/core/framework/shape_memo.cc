@@ -1,4 +1,4 @@
-#include "tensorflow/core/common_runtime/shape_memo.h"
+#include "tensorflow/core/framework/shape_memo.h"
 
 #include "tensorflow/core/framework/shape_context.h"
 

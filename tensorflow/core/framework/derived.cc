@@ -1,0 +1,31 @@
+#include "tensorflow/core/framework/derived.h"
+
+#include <algorithm>
+
+namespace headrace {
+
+absl::StatusOr<Tensor> Derived::Get(const Dims& key,
+                                    absl::FunctionRef<absl::StatusOr<Tensor>()> make) {
+  constexpr size_t kMostEntries = 8;
+  const std::lock_guard lock(mutex_);
+  auto entry = std::find_if(entries_.begin(), entries_.end(),
+                            [&](const Entry& candidate) { return candidate.key == key; });
+  if (entry == entries_.end()) {
+    if (entries_.size() == kMostEntries) return Tensor();
+    entry = entries_.insert(entry, {key, {}});
+  }
+  entry->is_reused = std::exchange(entry->is_used, true);
+  if (!entry->value.has_value() && (entry->is_reused || entry->was_reused)) {
+    TF_ASSIGN_OR_RETURN(entry->value, make());
+  }
+  return entry->value;
+}
+
+void Derived::Discard() {
+  const std::lock_guard lock(mutex_);
+  for (Entry& entry : entries_) {
+    if (entry.is_used) entry = {std::move(entry.key), {}, false, false, entry.is_reused};
+  }
+}
+
+}  // namespace headrace
