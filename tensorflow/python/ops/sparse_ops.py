@@ -8,3 +8,11 @@ from tensorflow.python.ops.gen_sparse_ops import *
 from tensorflow.python.ops.sparse_conversions import *
 from tensorflow.python.ops.sparse_layouts import *
 from tensorflow.python.ops.sparse_math import *
+from tensorflow.python.ops.sparse_crosses import *
+from tensorflow.python.ops.sparse_crosses import _sparse_cross_hashed  # noqa: F401
+from tensorflow.python.ops.sparse_storage import *
+from tensorflow.python.ops.sparse_storage import (  # noqa: F401
+  _add_many_sparse_to_tensors_map,
+  _add_sparse_to_tensors_map,
+  _take_many_sparse_from_tensors_map,
+)

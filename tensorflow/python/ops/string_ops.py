@@ -6,7 +6,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.sparse_tensor import SparseTensor
-from tensorflow.python.ops import array_ops, gen_parsing_ops, gen_string_ops, math_ops
+from tensorflow.python.ops import array_ops, gen_array_ops, gen_parsing_ops, gen_string_ops, math_ops
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
 from tensorflow.python.util.tf_export import tf_export
 
@@ -22,14 +22,21 @@ decode_base64 = tf_export("io.decode_base64", "decode_base64")(gen_string_ops.de
 string_to_hash_bucket_strong = tf_export(
   "strings.to_hash_bucket_strong", "string_to_hash_bucket_strong"
 )(gen_string_ops.string_to_hash_bucket_strong)
+string_to_hash_bucket_fast = tf_export("strings.to_hash_bucket_fast", "string_to_hash_bucket_fast")(
+  gen_string_ops.string_to_hash_bucket_fast
+)
 
 ops.NotDifferentiable("AsString")
 ops.NotDifferentiable("DecodeBase64")
 ops.NotDifferentiable("EncodeBase64")
 ops.NotDifferentiable("ReduceJoin")
+ops.NotDifferentiable("RegexReplace")
+ops.NotDifferentiable("StaticRegexReplace")
 ops.NotDifferentiable("StringJoin")
 ops.NotDifferentiable("StringSplit")
 ops.NotDifferentiable("StringSplitV2")
+ops.NotDifferentiable("StringToHashBucket")
+ops.NotDifferentiable("StringToHashBucketFast")
 ops.NotDifferentiable("StringToHashBucketStrong")
 ops.NotDifferentiable("StringToNumber")
 
@@ -49,6 +56,48 @@ def string_format(
       f"{count} placeholder(s) in template does not match {len(inputs)} tensor(s) provided as input"
     )
   return gen_string_ops.string_format(inputs, template, placeholder, summarize, name=name)
+
+
+@tf_export("strings.regex_replace", "regex_replace")
+def regex_replace(
+  input: TensorLike,
+  pattern: TensorLike,
+  rewrite: TensorLike,
+  replace_global: bool = True,
+  name: str | None = None,
+) -> Tensor:
+  r"""Replaces every match of the RE2 `pattern`, or the first, by `rewrite`; `\1` is a group."""
+  if isinstance(pattern, str | bytes) and isinstance(rewrite, str | bytes):
+    return gen_string_ops.static_regex_replace(input, pattern, rewrite, replace_global, name=name)
+  return gen_string_ops.regex_replace(input, pattern, rewrite, replace_global, name=name)
+
+
+@tf_export("strings.regex_full_match")
+def regex_full_match(input: TensorLike, pattern: TensorLike, name: str | None = None) -> Tensor:
+  """Returns whether the RE2 `pattern` matches the whole of each string."""
+  if isinstance(pattern, str | bytes):
+    return gen_string_ops.static_regex_full_match(input, pattern, name=name)
+  return gen_string_ops.regex_full_match(input, pattern, name=name)
+
+
+@tf_export("strings.to_hash_bucket", "string_to_hash_bucket")
+def string_to_hash_bucket(
+  string_tensor: TensorLike = None,
+  num_buckets: Any = None,
+  name: str | None = None,
+  input: TensorLike = None,
+) -> Tensor:
+  """Hashes each string into `[0, num_buckets)`. `input` is another name for `string_tensor`."""
+  string_tensor = deprecated_argument_lookup("input", input, "string_tensor", string_tensor)
+  return gen_string_ops.string_to_hash_bucket(string_tensor, num_buckets, name=name)
+
+
+@tf_export("fingerprint")
+def fingerprint(
+  data: TensorLike, method: TensorLike = "farmhash64", name: str | None = None
+) -> Tensor:
+  """Returns eight uint8 for each `data[i]`: a hash of its bytes that never changes."""
+  return gen_array_ops.fingerprint(data, method, name=name)
 
 
 @tf_export("strings.length")

@@ -12,5 +12,8 @@ tf_cc_library(
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/math:drivers",
+        "//tensorflow/core/lib/hash",
+        "//tensorflow/core/protobuf:protos",
+        "//tensorflow/core/util",
     ],
 )

@@ -1,5 +1,6 @@
 // Strings to buckets. Trained models depend on every bit of these hashes.
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <string_view>
@@ -8,6 +9,7 @@
 #include "absl/numeric/bits.h"
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/kernels/string/elements.h"
+#include "tensorflow/core/lib/hash/fingerprint.h"
 
 namespace headrace {
 namespace {
@@ -55,6 +57,42 @@ absl::Status StringToHashBucketStrong(KernelContext& ctx) {
   });
 }
 REGISTER_KERNEL("StringToHashBucketStrong", kCpu, StringToHashBucketStrong);
+
+template <uint64_t (*kHash)(std::string_view)>
+absl::Status HashToBucket(KernelContext& ctx) {
+  const uint64_t buckets = ctx.attr<int64_t>("num_buckets");
+  return MapStrings<int64_t>(
+      ctx, [&](std::string_view text) { return static_cast<int64_t>(kHash(text) % buckets); });
+}
+REGISTER_KERNEL("StringToHashBucket", kCpu, HashToBucket<Hash64>);
+REGISTER_KERNEL("StringToHashBucketFast", kCpu, HashToBucket<Fingerprint64>);
+
+absl::Status Fingerprint(KernelContext& ctx) {
+  const auto& method = ctx.input(1).scalar<std::string>();
+  if (method != "farmhash64") return errors::InvalidArgument("Unsupported method: ", method);
+  Tensor data = ctx.input(0);
+  const int64_t length = data.shape().DropFront(1).num_elements();
+  const bool has_strings = data.dtype() == DataType::kString;
+  if (has_strings) {  // Each string stands for its fingerprint.
+    TF_ASSIGN_OR_RETURN(Tensor hashes, ctx.AllocateTemp(DataType::kUint64, data.shape()));
+    std::transform(data.flat<std::string>().begin(), data.flat<std::string>().end(),
+                   hashes.mutable_data<uint64_t>(), Fingerprint64);
+    data = std::move(hashes);
+  }
+  if (!IsPlain(data.dtype())) {
+    return errors::InvalidArgument("Cannot fingerprint values of type ", data.dtype());
+  }
+  TF_ASSIGN_OR_RETURN(Tensor* const output, ctx.AllocateOutput(0));
+  const size_t row_bytes = length * data.element_size();
+  for (int64_t row = 0; row < data.dim(0); ++row) {
+    const uint64_t hash = has_strings && length == 1
+                              ? data.data<uint64_t>()[row]
+                              : Fingerprint64({data.data<char>() + row * row_bytes, row_bytes});
+    std::memcpy(output->mutable_bytes() + row * sizeof hash, &hash, sizeof hash);
+  }
+  return absl::OkStatus();
+}
+REGISTER_KERNEL("Fingerprint", kCpu, Fingerprint);
 
 }  // namespace
 }  // namespace headrace

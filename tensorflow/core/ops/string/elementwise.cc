@@ -80,5 +80,50 @@ REGISTER_OP("StringToHashBucketStrong")
     .SetShapeFn(UnchangedShape)
     .Doc("Each string's SipHash-2-4 under a `key` of two integers, modulo `num_buckets`.");
 
+REGISTER_OP("StringToHashBucketFast")
+    .Input("input: string")
+    .Output("output: int64")
+    .Attr("num_buckets: int >= 1")
+    .SetShapeFn(UnchangedShape)
+    .Doc("Each string's FarmHash fingerprint, modulo `num_buckets`.");
+REGISTER_OP("StringToHashBucket")
+    .Input("string_tensor: string")
+    .Output("output: int64")
+    .Attr("num_buckets: int >= 1")
+    .SetShapeFn(UnchangedShape)
+    .Doc("Each string's MurmurHash64A, modulo `num_buckets`.");
+
+// For ops whose inputs after the first are scalars.
+absl::Status PatternsShape(ShapeContext& c) {
+  for (int i = 1; i < c.num_inputs(); ++i) TF_RETURN_IF_ERROR(c.CheckRank(i, 0));
+  return UnchangedShape(c);
+}
+REGISTER_OP("RegexReplace")
+    .Input("input: string")
+    .Input("pattern: string")
+    .Input("rewrite: string")
+    .Output("output: string")
+    .Attr("replace_global: bool = true")
+    .SetShapeFn(PatternsShape)
+    .Doc("Replaces every match of an RE2 `pattern`, or the first, by `rewrite`.");
+REGISTER_OP("StaticRegexReplace")
+    .With(StringToString)
+    .Attr("pattern: string")
+    .Attr("rewrite: string")
+    .Attr("replace_global: bool = true")
+    .Doc("RegexReplace with a fixed `pattern` and `rewrite`.");
+REGISTER_OP("RegexFullMatch")
+    .Input("input: string")
+    .Input("pattern: string")
+    .Output("output: bool")
+    .SetShapeFn(PatternsShape)
+    .Doc("Whether an RE2 `pattern` matches the whole of each string.");
+REGISTER_OP("StaticRegexFullMatch")
+    .Input("input: string")
+    .Output("output: bool")
+    .Attr("pattern: string")
+    .SetShapeFn(UnchangedShape)
+    .Doc("RegexFullMatch with a fixed `pattern`.");
+
 }  // namespace
 }  // namespace headrace
