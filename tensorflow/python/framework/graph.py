@@ -48,6 +48,10 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     self._unfetchable_ops: set[Operation] = set()
     self._py_funcs: list[Any] = []  # Keeps alive the functions that its PyFunc nodes call.
     self._functions: dict[str, Any] = {}  # The LibraryFunctions in its library, by name.
+    # For `control_flow_recovery`: each import's operations, then the conds and loops found in them.
+    self._imports_to_examine: list[list[Operation]] = []
+    self._imported_constructs: list[Any] = []
+    self._loop_options: dict[Any, tuple[bool, bool]] = {}  # LoopCond -> back_prop, swap_memory.
     self.seed: int | None = None
 
   def as_default(self) -> stacks.Pushed:
@@ -302,7 +306,8 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
 
   def is_fetchable(self, tensor_or_op: Tensor | Operation) -> bool:
     op = tensor_or_op.op if isinstance(tensor_or_op, Tensor) else tensor_or_op
-    return op._control_flow_context is None and op not in self._unfetchable_ops
+    context = op._control_flow_context
+    return (context is None or context.allows_fetching) and op not in self._unfetchable_ops
 
   # ---- Serializing ----
 

@@ -1,6 +1,7 @@
 """Adds the nodes of a GraphDef to the default graph."""
 
 import contextlib
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -45,6 +46,12 @@ def import_graph_def(
     graph = ops.get_default_graph()
     graph._check_not_finalized()
     replacements = _convert_replacements(input_map, scope)
+  op_types = {node.op for node in graph_def.node}
+  functions = {function.signature.name for function in graph_def.library.function}
+  if not all(_is_known(graph, op_type) for op_type in op_types - functions):
+    from tensorflow.python.framework import legacy_ops
+
+    graph_def = legacy_ops.upgrade(graph_def, import_graph_def)
   if producer_op_list is not None:
     graph_def = _without_newer_defaults(graph, graph_def, producer_op_list)
   with contextlib.ExitStack() as cleanup:
@@ -64,6 +71,8 @@ def import_graph_def(
 
       function_import.adopt(graph, graph_def.library, import_graph_def)
     _apply_scopes(graph, new_ops)
+    if not op_types.isdisjoint(("Switch", "RefSwitch")):
+      graph._imports_to_examine.append(new_ops)
     if unused := c_api.TF_ImportGraphDefResultsMissingUnusedInputMappings(results):
       names = ", ".join(f"^{node}" if index < 0 else f"{node}:{index}" for node, index in unused)
       raise ValueError(f"Attempted to map inputs that were not found in graph_def: [{names}]")
@@ -77,6 +86,14 @@ def import_graph_def(
     else graph._ops_by_handle[next(operations)]
     for key in wanted
   ]
+
+
+def _is_known(graph: ops.Graph, op_type: str) -> bool:
+  try:
+    graph._signature(op_type)
+  except errors.NotFoundError:
+    return False
+  return True
 
 
 def _convert_replacements(input_map: dict[str, Any], scope: str) -> dict[str, Any]:
@@ -131,17 +148,27 @@ def _apply_scopes(graph: ops.Graph, new_ops: list[ops.Operation]) -> None:
       leader = op.colocation_groups()[0].decode().removeprefix("loc:@")
       op._set_device(graph._nodes_by_name.get(leader, op).device or op.device)
   if graph._control_flow_context is not None:
+    imported = set(new_ops)
     for op in new_ops:
-      graph._control_flow_context.add_op(op)
+      sources = [tensor.op for tensor in op.inputs] + op.control_inputs
+      if not (sources and imported.issuperset(sources)):  # The others follow these.
+        graph._control_flow_context.add_op(op)
 
 
 def _without_newer_defaults(graph: ops.Graph, graph_def: Any, producer_op_list: Any) -> Any:
+  newer = [
+    (op_def.name, attr)
+    for op_def in producer_op_list.op
+    if _is_known(graph, op_def.name)
+    for attr in op_def.attr
+    if attr.name not in graph._signature(op_def.name).attrs
+  ]
+  if not newer:
+    return graph_def
   stripped = graph_pb2.GraphDef()
   stripped.CopyFrom(graph_def)
-  producer_attrs = {op_def.name: op_def.attr for op_def in producer_op_list.op}
-  for node in stripped.node:
-    for attr in producer_attrs.get(node.op, ()):
-      is_default = attr.name in node.attr and node.attr[attr.name] == attr.default_value
-      if is_default and attr.name not in graph._signature(node.op).attrs:
+  for nodes in stripped.node, *(function.node_def for function in stripped.library.function):
+    for node, (op_type, attr) in itertools.product(nodes, newer):
+      if node.op == op_type and node.attr.get(attr.name) == attr.default_value:
         del node.attr[attr.name]
   return stripped

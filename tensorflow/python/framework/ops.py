@@ -46,6 +46,12 @@ from tensorflow.python.framework.indexed_slices import (
   internal_convert_to_tensor_or_indexed_slices,
 )
 from tensorflow.python.framework.operation import Operation
+from tensorflow.python.framework.proto_functions import (
+  get_collection_proto_type,
+  get_from_proto_function,
+  get_to_proto_function,
+  register_proto_function,
+)
 from tensorflow.python.framework.stacks import default_session, get_default_session
 from tensorflow.python.framework.tensor import (
   Tensor,
@@ -82,11 +88,14 @@ __all__ = [
   "device",
   "get_all_collection_keys",
   "get_collection",
+  "get_collection_proto_type",
   "get_collection_ref",
   "get_default_graph",
   "get_default_session",
+  "get_from_proto_function",
   "get_gradient_function",
   "get_name_scope",
+  "get_to_proto_function",
   "has_default_graph",
   "init_scope",
   "internal_convert_n_to_tensor",
@@ -98,6 +107,7 @@ __all__ = [
   "name_scope",
   "op_scope",
   "prepend_name_scope",
+  "register_proto_function",
   "register_tensor_conversion_function",
   "reset_default_graph",
   "strip_name_scope",

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import IndexedSlices, Operation, Tensor
 from tensorflow.python.framework.tensor_shape import TensorShape
-from tensorflow.python.ops import array_ops, control_flow_cond, gradients_util
+from tensorflow.python.ops import array_ops, control_flow_cond, control_flow_recovery, gradients_util
 from tensorflow.python.ops import control_flow_context as contexts
 from tensorflow.python.ops import control_flow_primitives as primitives
 from tensorflow.python.ops.backward_loop import BackwardLoop
@@ -40,6 +40,7 @@ class Backprop:
   def __init__(
     self, ys: list[Tensor], xs: list[Tensor], stops: set[Tensor], options: Options
   ) -> None:
+    control_flow_recovery.recover_for_gradients(ops.get_default_graph())
     self._options = options
     self._stops = stops
     self._source = ops.get_default_graph().unique_name("source")
@@ -100,8 +101,8 @@ class Backprop:
     op, construct = tensor.op, tensor.op._construct
     if tensor in self._stops or (op.type == "Merge" and construct in self._open):
       return ()
-    if isinstance(construct, BackwardLoop) and op.type == "Exit":
-      return [*op.inputs, *construct.forward.inputs()]  # They reach it through stacks.
+    if op.type == "Exit" and construct and construct.reversed_loop:
+      return [*op.inputs, *construct.reversed_loop.inputs()]  # They reach it through stacks.
     return op.inputs
 
   def _inputs_of(self, node: Node) -> list[Tensor]:
@@ -201,7 +202,8 @@ class Backprop:
       return [next(grad for grad in grads if grad is not None)]
     mirror = self._mirror_cond(cond)
     if op.type.endswith("Merge"):
-      return [primitives.map_components(branch.capture, grads[0]) for branch in mirror.branches]
+      order = [mirror.branches[cond.branches.index(contexts.context_of(x))] for x in op.inputs]
+      return [primitives.map_components(branch.capture, grads[0]) for branch in order]
     dtype = next(grad.dtype.base_dtype for grad in grads if grad is not None)
     sides = []
     for branch, output, grad in zip(mirror.branches, op.outputs, grads):
@@ -216,7 +218,7 @@ class Backprop:
     variables = [variable for variable in loop.variables if variable.merged in self._active]
     if not any(v.final in self._terms and v.final not in self._stops for v in loop.variables):
       return
-    if isinstance(loop, BackwardLoop):
+    if loop.reversed_loop is not None:
       raise TypeError("Second-order gradient for while loops not supported.")
     with ops.name_scope(loop.name + "_grad"), self.mirroring(loop.outer):
       backward = self._mirrors[loop] = BackwardLoop(loop, self._mirror)

@@ -27,7 +27,7 @@ class BackwardLoop(contexts.Loop):
 
   def __init__(self, forward: contexts.Loop, mirror: Callable[[Any], Any]) -> None:
     super().__init__(forward.parallel_iterations, True, forward.swap_memory)
-    self.forward = forward
+    self.forward = self.reversed_loop = forward
     self._mirror = mirror
     self._enclosing: BackwardLoop | None = self.backward
     self.backward = self

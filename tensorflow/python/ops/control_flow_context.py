@@ -57,6 +57,7 @@ class Context:
   """A part of a graph that may run any number of times in a step."""
 
   pivot: Operation
+  allows_fetching = False
 
   def __init__(self, outer: Context | None) -> None:
     self.outer = outer
@@ -132,7 +133,7 @@ class Branch(Context):
     self.side = side
 
   def _bring_in(self, tensor: Tensor) -> Tensor:
-    return self.cond.switch(tensor)[self.side]
+    return self.cond.switch(tensor, self.side)
 
 
 class Cond:
@@ -143,21 +144,23 @@ class Cond:
     # Everything in the branches follows this, and so the enclosing control dependencies.
     self.pred = gen_array_ops.identity(pred, name="pred_id")
     self.branches = Branch(self, False), Branch(self, True)
-    self._switches: dict[Tensor, Operation] = {}
+    self._switches: dict[tuple[Tensor, bool], Operation] = {}
     for branch, name in zip(self.branches, ("switch_f", "switch_t")):
       with inside(branch):
         branch.pivot = gen_array_ops.identity(self.pred, name=name).op
 
-  def switch(self, tensor: Tensor) -> list[Tensor]:
-    """Returns `tensor` as each branch sees it."""
-    if tensor not in self._switches:
+  def switch(self, tensor: Tensor, side: bool) -> Tensor:
+    """Returns `tensor` as a branch sees it."""
+    # To differentiate an exported graph, TensorFlow needs each branch to have Switches of its own.
+    key = tensor, side or tensor.dtype.is_bool or tensor.dtype.is_integer
+    if key not in self._switches:
       is_ref = tensor.dtype._is_ref_dtype
       make = gen_control_flow_ops.ref_switch if is_ref else gen_control_flow_ops.switch
       with inside(self.outer), ops.colocate_with(tensor, ignore_existing=True):
         op = make(tensor, self.pred, name="Switch")[0].op
       op._construct = self
-      self._switches[tensor] = op
-    return self._switches[tensor].outputs
+      self._switches[key] = op
+    return self._switches[key].outputs[side]
 
   def merge(self, if_false: Tensor, if_true: Tensor) -> Tensor:
     """Returns, outside the branches, the value of the one that ran."""
@@ -190,8 +193,14 @@ class Loop(Context):
 
   def __init__(self, parallel_iterations: int, back_prop: bool, swap_memory: bool) -> None:
     super().__init__(current())
+    name = ops.get_default_graph().unique_name("while_context")
+    self._start(name, parallel_iterations, back_prop, swap_memory)
+
+  def _start(
+    self, name: str, parallel_iterations: int, back_prop: bool = True, swap_memory: bool = False
+  ) -> None:
     self.loop = self
-    self.name = ops.get_default_graph().unique_name("while_context")
+    self.name = name
     self.parallel_iterations = parallel_iterations
     self.back_prop = back_prop
     self.swap_memory = swap_memory
@@ -199,6 +208,7 @@ class Loop(Context):
     self.invariants: dict[Tensor, None] = {}  # The constant Enters, as an ordered set.
     self._entered: dict[Tensor, Tensor] = {}
     self._condition: Tensor | None = None
+    self.reversed_loop: Loop | None = None  # The loop whose gradient this one computes.
 
   def inputs(self) -> list[Tensor]:
     """Returns all that the loop reads from outside."""

@@ -1,4 +1,4 @@
-"""Gradients of a Switch or Merge that no `cond` of this process made, as in an imported graph."""
+"""Gradients of a Switch or Merge that is no part of a `cond` or `while_loop`."""
 
 from typing import Any
 
@@ -30,5 +30,5 @@ def _merge_grad(op: Operation, grad: Any, _: None) -> list[Any]:
 @ops.RegisterGradient("RefExit")
 def _exit_grad(op: Operation, grad: Any) -> None:
   raise LookupError(
-    f"No gradient defined for '{op.name}': its loop was imported, not built by tf.while_loop."
+    f"No gradient defined for '{op.name}': its loop is not of the form that tf.while_loop builds."
   )
