@@ -286,18 +286,23 @@ def import_scoped_meta_graph_with_return_elements(
     _clear_devices(graph_def)
   graph = checked_graph(graph)
   with graph.as_default():
-    scope = graph.get_name_scope()
-    if import_scope:
-      with ops.name_scope(import_scope) as entered:
-        scope = entered[:-1]
+    scope = reserve_scope(import_scope)
     op_list = stored.meta_info_def.stripped_op_list
     elements = importer.import_graph_def(
-      graph_def, input_map, return_elements, scope and scope + "/", producer_op_list=op_list
+      graph_def, input_map, return_elements, scope, producer_op_list=op_list
     )
     meta_graph_collections.restore(
-      stored, scope, lambda key: key != unbound_inputs_col_name and restore_collections_predicate(key)
+      stored, scope[:-1], lambda key: key != unbound_inputs_col_name and restore_collections_predicate(key)
     )
   return _variables_in(graph, scope), elements
+
+
+def reserve_scope(import_scope: str | None) -> str:
+  """Returns the prefix that an import's nodes get: "" or a full, unique scope that ends in "/"."""
+  if not import_scope:
+    return ops.get_name_scope() and ops.get_name_scope() + "/"
+  with ops.name_scope(import_scope) as scope:
+    return scope
 
 
 def _check_bound(unbound: Iterable[bytes], input_map: Mapping[str, Any]) -> None:

@@ -1,0 +1,5 @@
+"""SavedModels: graphs with their variables, assets and signatures, in one folder."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)

@@ -1,0 +1,3 @@
+"""Another path that programs import `builder` by."""
+
+from tensorflow.python.saved_model.builder import *  # noqa: F403

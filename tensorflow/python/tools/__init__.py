@@ -1,0 +1,5 @@
+"""Command-line tools for checkpoints and saved graphs."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)
