@@ -32,6 +32,8 @@ class Fetches:
     if isinstance(fetch, sparse_tensor.SparseTensor):
       parts = [fetch.indices, fetch.values, fetch.dense_shape]
       return self._nest(sparse_tensor.SparseTensorValue._make, parts)
+    if hasattr(kind, "_as_fetches"):  # How to make its value, and from the values of what.
+      return self._nest(*fetch._as_fetches())
     if isinstance(fetch, ops.IndexedSlices):
       slots = [self._add(fetch.values), self._add(fetch.indices)]
       slots.append(_NONE_SLOT if fetch.dense_shape is None else self._add(fetch.dense_shape))

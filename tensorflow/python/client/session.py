@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from tensorflow.python import pywrap_tensorflow as c_api
-from tensorflow.python.client import steps
+from tensorflow.python.client import placement_logging, steps
 from tensorflow.python.client.feeds import Feeds
 from tensorflow.python.client.fetches import Fetches
 from tensorflow.python.framework import errors, errors_location, ops
@@ -74,7 +74,7 @@ class BaseSession(SessionInterface):
     try:
       c_api.TF_SetTarget(options, self._target)
       if config is None:
-        c_api.TF_SetConfig(options, self._DEFAULT_CONFIG)
+        c_api.TF_SetConfig(options, self._DEFAULT_CONFIG + placement_logging.serialized_config())
       else:
         c_api.TF_SetConfig(options, _checked(config, "config", "ConfigProto").SerializeToString())
       self._session = c_api.TF_NewSession(graph._c_graph, options)

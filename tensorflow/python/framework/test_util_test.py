@@ -45,3 +45,16 @@ class TestCaseTest(tf.test.TestCase):
   def test_gpu_queries_agree(self):
     self.assertEqual(tf.test.is_gpu_available(), bool(tf.test.gpu_device_name()))
     self.assertFalse(tf.test.is_gpu_available(min_cuda_compute_capability=(999, 0)))
+
+
+def test_stubs_are_restored():
+  class Owner:
+    size = 1
+
+  owner = Owner()
+  with tf.test.StubOutForTesting() as stubs:
+    stubs.SmartSet(owner, "size", 2)
+    stubs.Set(owner, "size", 3)
+    assert (Owner.size, owner.size) == (2, 3)
+  assert (Owner.size, owner.size) == (1, 1)
+  assert tf.test.benchmark_config().graph_options.rewrite_options.dependency_optimization

@@ -20,3 +20,7 @@ GRAPH_DEF_VERSION_MIN_CONSUMER = tf_export(
 GRAPH_DEF_VERSION_MIN_PRODUCER = tf_export(
   "GRAPH_DEF_VERSION_MIN_PRODUCER", "version.GRAPH_DEF_VERSION_MIN_PRODUCER"
 )(c_api.TF_GraphDefVersionMinProducer())
+
+# How the library was built. Programs reach it through the C API, so no C++ ABI has to match.
+CXX11_ABI_FLAG = tf_export("CXX11_ABI_FLAG", "sysconfig.CXX11_ABI_FLAG")(1)
+MONOLITHIC_BUILD = tf_export("MONOLITHIC_BUILD", "sysconfig.MONOLITHIC_BUILD")(1)

@@ -11,6 +11,7 @@ from tensorflow.python.kernel_tests.op_case import (
   Bad,
   OpCase,
   Random,
+  TestedIn,
   Typed,
 )
 
@@ -207,6 +208,12 @@ PAIRS = [(*A, *B), (*SHUFFLED, *B), (*NOTHING, *B), (*NOTHING, *NOTHING)]
 
 # fmt: off
 CASES = [
+  TestedIn("tensorflow/python/ops/sparse_ops_test.py::test_cross", "SparseCross"),
+  TestedIn(
+    "tensorflow/python/ops/sparse_storage_test.py",
+    *["DeserializeManySparse", "DeserializeSparse", "SerializeManySparse", "SerializeSparse"],
+    *["AddManySparseToTensorsMap", "AddSparseToTensorsMap", "TakeManySparseFromTensorsMap"],
+  ),
   OpCase("SparseReorder", reorder, [Args(*x) for x in (*MATRICES, HUGE)], MOVED_TYPES,
          ["input_values"],
          rejects=[*malformed(Args),

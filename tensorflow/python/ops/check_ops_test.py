@@ -81,3 +81,15 @@ def test_numerics():
   assert not passes(tf.add_check_numerics_ops())
   assert passes(tf.verify_tensor_all_finite(1.0, "why"))
   assert not passes(tf.debugging.assert_all_finite(np.inf, "why"))
+
+
+def test_assert_shapes():
+  with tf.Graph().as_default(), tf.Session() as sess:
+    x, y = tf.placeholder(tf.float32), tf.zeros([5, 4, 2])
+    check = tf.debugging.assert_shapes({x: ("N", 3), y: (..., None, "N"), 1.0: ()})
+    sess.run(check, {x: [[1, 2, 3]] * 2})
+    for wrong in [[1, 2, 3]], [[1, 2]] * 2, [1, 2, 3]:
+      with pytest.raises(tf.errors.InvalidArgumentError):
+        sess.run(check, {x: wrong})
+    with pytest.raises(ValueError, match="must have size 5. Received size 2"):
+      tf.debugging.assert_shapes([(y, "N.N")])

@@ -148,3 +148,17 @@ def collapse_repeated(
     shape = array_ops.shape(filled, out_type=dtypes.int64)
     values = array_ops.boolean_mask(labels, starts)
     return array_ops.scatter_nd(array_ops.where(filled), values, shape), lengths
+
+
+@tf_export("nn.ctc_unique_labels")
+def ctc_unique_labels(labels: TensorLike, name: str | None = None) -> list[Tensor]:
+  """Returns each row's distinct labels, padded with zeros, and each label's place among them."""
+  with ops.name_scope(name, "ctc_unique_labels", [labels]):
+    labels = math_ops.cast(labels, dtypes.int64)
+    same = math_ops.cast(math_ops.equal(labels[:, :, None], labels[:, None, :]), dtypes.int32)
+    is_first = 1 - math_ops.reduce_max(same - array_ops.matrix_band_part(same, 0, -1), 2)
+    rank = math_ops.cumsum(is_first, 1, exclusive=True)
+    places = math_ops.reduce_sum(same * (rank * is_first)[:, None, :], 2)
+    slots = array_ops.one_hot(places, array_ops.shape(labels)[1], dtype=dtypes.int64)
+    firsts = labels * math_ops.cast(is_first, dtypes.int64)
+    return [math_ops.reduce_sum(slots * firsts[:, :, None], 1), places]

@@ -133,3 +133,10 @@ def test_collapse_repeated():
 def test_loss_v2_refuses_the_blank_as_a_label():
   with pytest.raises(tf.errors.InvalidArgumentError, match="A label is the blank"):
     run(tf.nn.ctc_loss_v2([[1], [0], [2]], LOGITS, [1, 1, 1], LENGTHS))
+
+
+def test_unique_labels():
+  with tf.Graph().as_default(), tf.Session() as sess:
+    labels, places = sess.run(tf.nn.ctc_unique_labels([[3, 4, 4, 3], [1, 1, 7, 2]]))
+  assert labels.tolist() == [[3, 4, 0, 0], [1, 7, 2, 0]]
+  assert places.tolist() == [[0, 1, 1, 0], [0, 0, 1, 2]]

@@ -249,6 +249,14 @@ def _mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:
   return _product_grads(op, gen_math_ops.mat_mul, a, b, flip_a, flip_b, grad)
 
 
+@ops.RegisterGradient("SparseMatMul")
+def _sparse_mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:
+  a, b = op.inputs
+  flip_a, flip_b = op.get_attr("transpose_a"), op.get_attr("transpose_b")
+  grads = _product_grads(op, gen_math_ops.sparse_mat_mul, a, b, flip_a, flip_b, grad)
+  return tuple(g if g is None else math_ops.cast(g, x.dtype) for g, x in zip(grads, op.inputs))
+
+
 @ops.RegisterGradient("BatchMatMul")
 @ops.RegisterGradient("BatchMatMulV2")
 def _batch_mat_mul_grad(op: Operation, grad: Tensor) -> Gradients:

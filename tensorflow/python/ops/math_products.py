@@ -69,8 +69,7 @@ def sparse_matmul(
   name: str | None = None,
 ) -> Tensor:
   """Multiplies two dense matrices of float32 or bfloat16, in float32. See `matmul`."""
-  a, b = math_casts.cast(a, dtypes.float32), math_casts.cast(b, dtypes.float32)
-  return gen_math_ops.mat_mul(a, b, transpose_a, transpose_b, name or "SparseMatMul")
+  return gen_math_ops.sparse_mat_mul(a, b, transpose_a, transpose_b, a_is_sparse, b_is_sparse, name)
 
 
 @tf_export("linalg.matvec")

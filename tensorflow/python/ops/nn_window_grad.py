@@ -123,3 +123,23 @@ def _max_pool_grad_grad(op: Operation, grad: Tensor) -> tuple[Tensor, Tensor, Te
   transpose = scatter if op.type.endswith("GradGrad") else gather
   x, y, _ = op.inputs
   return array_ops.zeros_like(x), array_ops.zeros_like(y), transpose(x, y, grad)
+
+
+def _max_pool_v2(op: Operation, gradient_op: Callable[..., Tensor], *operands: Tensor) -> Tensor:
+  return gradient_op(*operands, *op.inputs[-2:], op.get_attr("padding"), op.get_attr("data_format"))
+
+
+@ops.RegisterGradient("MaxPoolV2")
+def _max_pool_v2_grad(op: Operation, grad: Tensor) -> tuple[Tensor | None, ...]:
+  x_grad = _max_pool_v2(op, gen_nn_ops.max_pool_grad_v2, op.inputs[0], op.outputs[0], grad)
+  return x_grad, None, None
+
+
+@ops.RegisterGradient("MaxPoolGradV2")
+@ops.RegisterGradient("MaxPoolGradGradV2")
+def _max_pool_grad_v2_grad(op: Operation, grad: Tensor) -> tuple[Tensor | None, ...]:
+  scatters = op.type == "MaxPoolGradV2"
+  transpose = gen_nn_ops.max_pool_grad_grad_v2 if scatters else gen_nn_ops.max_pool_grad_v2
+  x, y = op.inputs[:2]
+  passed = _max_pool_v2(op, transpose, x, y, grad)
+  return array_ops.zeros_like(x), array_ops.zeros_like(y), passed, None, None

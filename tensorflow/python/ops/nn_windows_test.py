@@ -95,3 +95,22 @@ def test_dilation_and_erosion_ignore_the_padding():
   window = [1, 1, 1, 1], [1, 2, 1, 1], "SAME"
   check(tf.nn.dilation2d(x, kernel, *window), np.nanmax(windows + offsets, (4, 5)))
   check(tf.nn.erosion2d(x, kernel, *window), np.nanmin(windows - offsets[:, ::-1, ::-1], (4, 5)))
+
+
+@pytest.mark.parametrize(
+  ("pseudo_random", "rows", "columns"),
+  [
+    (False, [0, 2, 3, 4, 6, 8, 9, 11, 13, 14, 16, 17, 18, 20], [0, 2, 3, 5, 7, 9, 11, 13]),
+    (True, [0, 1, 3, 4, 6, 8, 9, 11, 12, 14, 15, 17, 18, 20], [0, 2, 4, 5, 7, 9, 11, 13]),
+  ],
+)
+def test_seeded_fractional_grids_are_tensorflows(pseudo_random, rows, columns):
+  with tf.Graph().as_default(), tf.Session() as sess:
+    x, ratios = np.arange(260).reshape([1, 20, 13, 1]), [1, 1.44, 1.73, 1]
+    pooled, *edges = sess.run(
+      tf.nn.fractional_max_pool(x, ratios, pseudo_random, False, True, 1, 2)
+    )
+    assert [edge.tolist() for edge in edges] == [rows, columns]
+    np.testing.assert_array_equal(pooled, x[:, edges[0][1:] - 1][:, :, edges[1][1:] - 1])
+    unseeded = tf.nn.fractional_avg_pool(x, ratios, pseudo_random)[1]
+    assert len({tuple(sess.run(unseeded)) for _ in range(20)}) > 1

@@ -177,3 +177,24 @@ def random_crop(
       choices = shape - size + 1
     draws = random_uniform(array_ops.shape(shape), 0, dtypes.int32.max, dtypes.int32, seed)
     return array_ops.slice(value, draws % choices, size, name=scope)
+
+
+def parameterized_truncated_normal(
+  shape: TensorLike,
+  means: TensorLike = 0.0,
+  stddevs: TensorLike = 1.0,
+  minvals: TensorLike = -2.0,
+  maxvals: TensorLike = 2.0,
+  dtype: Any = dtypes.float32,
+  seed: int | None = None,
+  name: str | None = None,
+) -> Tensor:
+  """Returns normal values between two bounds. A parameter is one number, or one for each row."""
+  given = [means, stddevs, minvals, maxvals]
+  with ops.name_scope(name, "parameterized_truncated_normal", [shape, *given]):
+    parameters = [ops.convert_to_tensor(value, dtype) for value in given]
+    seeds = random_seed.get_seed(seed)
+    return gen_random_ops.parameterized_truncated_normal(shape_tensor(shape), *parameters, *seeds)
+
+
+ops.NotDifferentiable("ParameterizedTruncatedNormal")

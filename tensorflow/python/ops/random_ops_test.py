@@ -162,3 +162,20 @@ def test_random_crop_reaches_every_offset():
 def test_bad_arguments(build, text):
   with pytest.raises((ValueError, tf.errors.InvalidArgumentError), match=text):
     run(build())
+
+
+def test_parameterized_truncated_normal():
+  """The bounds call for each kind of proposal, on both sides of the mean."""
+  from tensorflow.python.ops import random_ops
+
+  low, high = np.transpose([(-2, 2), (-0.5, 1), (0.1, 9), (6, 6.1), (-12, -4), (0, 2)])
+  with tf.Graph().as_default(), tf.Session() as sess:
+    draw = random_ops.parameterized_truncated_normal
+    z = (sess.run(draw([6, 20000], 1, 2, 1 + 2 * low, 1 + 2 * high, tf.float64, seed=1)) - 1) / 2
+    with pytest.raises(tf.errors.InvalidArgumentError, match="stddev 0"):
+      sess.run(draw([1], stddevs=0.0))
+  grid = np.linspace(low, high, 20000, axis=1)
+  shares = np.cumsum(np.exp(-(grid**2) / 2), 1)
+  for samples, points, share in zip(z, grid, shares / shares[:, -1:]):
+    assert points[0] <= samples.min() <= samples.max() <= points[-1]
+    assert np.abs(np.searchsorted(np.sort(samples), points) / 20000 - share).max() < 0.015

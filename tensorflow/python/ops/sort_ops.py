@@ -67,3 +67,18 @@ def argsort(
   """Returns the int32 indices that sort along `axis`. The order is stable, asked for or not."""
   with ops.name_scope(name, "argsort", [values]):
     return _sort(values, axis, direction, 1)
+
+
+def nth_element(
+  input: TensorLike, n: TensorLike, reverse: bool = False, name: str | None = None
+) -> Tensor:
+  """Returns element `n` along the last axis in rising order or, with `reverse`, falling order."""
+  return gen_nn_ops.nth_element(input, n, reverse, name=name)
+
+
+@ops.RegisterGradient("NthElement")
+def _nth_element_grad(op: ops.Operation, grad: Tensor) -> tuple[Tensor, None]:
+  """Elements that tie share the gradient."""
+  chosen = math_ops.equal(op.inputs[0], array_ops.expand_dims(op.outputs[0], -1))
+  chosen = math_ops.cast(chosen, grad.dtype)
+  return chosen * array_ops.expand_dims(grad / math_ops.reduce_sum(chosen, -1), -1), None

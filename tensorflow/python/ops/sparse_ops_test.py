@@ -138,3 +138,16 @@ def test_sets_take_dense_and_sparse_operands_in_any_order():
       assert dense(tf.sets.intersection(x, y)).tolist() == [[2], [3]]
       assert dense(tf.sets.difference(x, y)).tolist() == [[1, 0], [4, 5]]
       assert tf.sets.size(tf.sets.difference(x, y, aminusb=False)).eval().tolist() == [1, 0]
+
+
+def test_cross():
+  with tf.Graph().as_default(), tf.Session() as sess:
+    letters = tf.SparseTensor([[0, 0], [0, 1], [2, 0]], ["a", "b", "c"], [3, 2])
+    crossed = sess.run(tf.sparse.cross([tf.constant([[1, 2]] * 3), letters]))
+    assert crossed.values.tolist() == b"a_X_1 a_X_2 b_X_1 b_X_2 c_X_1 c_X_2".split()
+    assert crossed.indices.tolist() == [[0, 0], [0, 1], [0, 2], [0, 3], [2, 0], [2, 1]]
+    assert crossed.dense_shape.tolist() == [3, 4]
+    hashed = sess.run(tf.sparse.cross_hashed([letters, tf.constant([[7], [8], [9]])]))
+    assert hashed.values.tolist() == [3509787333349122856, 443223928722139976, 275615255459328304]
+    with pytest.raises(tf.errors.InvalidArgumentError, match="Expected batch size 3 got 1"):
+      sess.run(tf.sparse.cross([letters, tf.constant([["x"]])]))

@@ -1,12 +1,18 @@
 """Operations on strings, which are sequences of bytes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.sparse_tensor import SparseTensor
-from tensorflow.python.ops import array_ops, gen_array_ops, gen_parsing_ops, gen_string_ops, math_ops
+from tensorflow.python.ops import (
+  array_ops,
+  gen_array_ops,
+  gen_parsing_ops,
+  gen_string_ops,
+  math_ops,
+)
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
 from tensorflow.python.util.tf_export import tf_export
 
@@ -151,11 +157,18 @@ def reduce_join(
   return gen_string_ops.reduce_join(inputs, axes, bool(keep), separator, name=name)
 
 
-def _check_result_type(result_type: str) -> None:
-  if result_type == "RaggedTensor":
-    raise NotImplementedError("result_type='RaggedTensor' is not supported; use 'SparseTensor'")
-  if result_type != "SparseTensor":
+def _wants_ragged(result_type: str) -> bool:
+  if result_type not in ("RaggedTensor", "SparseTensor"):
     raise ValueError(f"result_type must be 'RaggedTensor' or 'SparseTensor', not {result_type!r}")
+  return result_type == "RaggedTensor"
+
+
+def _split_ragged(strings: Any, split: Callable[[Tensor], SparseTensor]) -> Any:
+  from tensorflow.python.ops.ragged import ragged_string_ops, ragged_tensor
+
+  flat, outer = ragged_string_ops.flatten(strings)
+  rows = ragged_tensor.RaggedTensor.from_sparse(split(flat))
+  return ragged_string_ops.unflatten(rows.values, rows.row_splits, outer)
 
 
 @tf_export("string_split")
@@ -166,14 +179,15 @@ def string_split(
   delimiter: TensorLike = None,
   result_type: str = "SparseTensor",
   name: str | None = None,
-) -> SparseTensor:
+) -> Any:
   """Splits each string of a vector into a row of a sparse matrix.
 
   Each byte of `sep`, or `delimiter`, splits; the default is a space. If `sep` is empty, every byte
   of `source` is a piece.
   """
-  _check_result_type(result_type)
   sep = deprecated_argument_lookup("sep", sep, "delimiter", delimiter)
+  if _wants_ragged(result_type):
+    return _split_ragged(source, lambda flat: string_split(flat, sep, skip_empty, name=name))
   with ops.name_scope(name, "StringSplit", [source]):
     parts = gen_string_ops.string_split(source, " " if sep is None else sep, skip_empty)
     return SparseTensor(*parts)
@@ -187,14 +201,15 @@ def string_split_v2(
   result_type: str = "SparseTensor",
   source: TensorLike = None,
   name: str | None = None,
-) -> SparseTensor:
+) -> Any:
   """Splits each string at `sep`, or else at runs of white space, along a new last axis.
 
   `input`, or `source`, is a vector unless the graph knows it to have a higher rank. No string is
   split more than `maxsplit` times, unless that is negative.
   """
-  _check_result_type(result_type)
   input = deprecated_argument_lookup("input", input, "source", source)
+  if _wants_ragged(result_type):
+    return _split_ragged(input, lambda flat: string_split_v2(flat, sep, maxsplit, name=name))
   with ops.name_scope(name, "StringSplit", [input]):
     input = ops.convert_to_tensor(input, dtypes.string, name="input")
     sep = "" if sep is None else sep

@@ -43,9 +43,29 @@ def test_split_adds_an_axis_to_any_rank(sess):
   assert result.dense_shape.tolist() == [2, 1, 2, 2]
 
 
-def test_ragged_results_are_refused(sess):
-  with pytest.raises(NotImplementedError, match="RaggedTensor"):
-    tf.strings.split(["a"], result_type="RaggedTensor")
+def test_hashes_never_change(sess):
+  """The numbers are TensorFlow 1.14's. The lengths reach every branch of the fingerprint."""
+  buckets = 2**63 - 1
+  old = sess.run(tf.string_to_hash_bucket(["", "Hello", "x" * 17], buckets))
+  assert old.tolist() == [105434511174508092, 6414589331167196134, 8772842172083188023]
+  expected = {
+    0: 1936946117179621456,
+    3: 8347415407982900060,
+    7: 2092326130583504517,
+    16: 8258739028554035106,
+    32: 7236474711389311692,
+    64: 2412774951922279962,
+    65: 3297966005566417389,
+    300: 4542588636679321796,
+  }
+  texts = [(b"0123456789" * 30)[:length] for length in expected]
+  assert sess.run(tf.string_to_hash_bucket_fast(texts, buckets)).tolist() == [*expected.values()]
+  prints = sess.run(tf.fingerprint(texts))
+  assert [int(x) % buckets for x in prints.view("<u8").flat] == [*expected.values()]
+  as_bytes = tf.fingerprint(np.frombuffer(texts[3], np.int32)[None])
+  np.testing.assert_array_equal(sess.run(as_bytes), prints[3:4])
+  of_all, of_prints = sess.run([tf.fingerprint([texts]), tf.fingerprint(prints[None])])
+  np.testing.assert_array_equal(of_all, of_prints)
 
 
 def test_format(sess):

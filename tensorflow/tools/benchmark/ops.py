@@ -31,6 +31,25 @@ def _images() -> tf.Variable:
   return _floats(16, 32, 32, 32)
 
 
+def _words(count: int = 10000) -> tf.Variable:
+  numbers = np.random.RandomState(0).randint(0, 10**6, [count, 3])
+  return tf.Variable([" ".join(map(str, row)) for row in numbers])
+
+
+def _sparse(seed: int = 0) -> tf.SparseTensor:
+  indices = np.argwhere(np.random.RandomState(seed).rand(512, 512) < 0.05)
+  return tf.SparseTensor(tf.Variable(indices), _floats(len(indices)), [512, 512])
+
+
+def _positive_definite(*batch: int, size: int) -> tf.Variable:
+  root = np.random.RandomState(0).randn(*batch, size, size).astype(np.float32)
+  return tf.Variable(root @ root.swapaxes(-1, -2) + np.eye(size, dtype=np.float32))
+
+
+def _decomposition(name: str, *batch: int, size: int) -> Any:
+  return getattr(tf.linalg, name)(_positive_definite(*batch, size=size))
+
+
 def _with_gradients(function: Callable[..., Any], *inputs: Any) -> list[Any]:
   y = function(*inputs)
   return tf.gradients(y, inputs, y)
@@ -111,6 +130,34 @@ _OPS: dict[str, Callable[[], Any]] = {
   "random_normal": lambda: tf.random_normal([512, 512]),
   "truncated_normal": lambda: tf.truncated_normal([512, 512]),
   "resize_bilinear": lambda: tf.image.resize_bilinear(_floats(4, 128, 128, 3), [224, 224]),
+  "dilation2d": lambda: tf.nn.dilation2d(_images(), _floats(3, 3, 32), _UNIT, _UNIT, "SAME"),
+  "fractional_max_pool": lambda: tf.nn.fractional_max_pool(_images(), [1, 1.4, 1.4, 1]),
+  "fake_quant": lambda: tf.fake_quant_with_min_max_args(_matrix()),
+  "sparse matmul": lambda: tf.sparse.sparse_dense_matmul(_sparse(), _floats(512, 64)),
+  "sparse add": lambda: tf.sparse.add(_sparse(), _sparse(1)),
+  "sparse to_dense": lambda: tf.sparse.to_dense(_sparse()),
+  "sparse transpose": lambda: tf.sparse.transpose(_sparse()),
+  "sparse reshape": lambda: tf.sparse.reshape(_sparse(), [64, -1]),
+  "sparse reduce_sum": lambda: tf.sparse.reduce_sum(_sparse(), 1),
+  "sparse fill_empty_rows": lambda: tf.sparse.fill_empty_rows(_sparse(), 0.0),
+  "sparse segment_mean": lambda: tf.sparse.segment_mean(
+    _floats(10000, 64), _ints(10000, 4096), np.arange(4096, dtype=np.int32) // 8
+  ),
+  "sparse cross": lambda: tf.sparse.cross_hashed([tf.reshape(_words(), [-1, 4])] * 2, 1000),
+  "strings hash": lambda: tf.strings.to_hash_bucket_fast(_words(), 1000),
+  "strings split": lambda: tf.string_split(_words()).indices,
+  "strings join": lambda: tf.strings.length(tf.strings.join([_words(), _words()])),
+  "strings regex": lambda: tf.strings.length(tf.regex_replace(_words(), "1+", "-")),
+  "strings numbers": lambda: tf.string_to_number(tf.as_string(_floats(10000))),
+  "strings unicode": lambda: tf.strings.unicode_decode(_words(), "UTF-8").values,
+  "fft": lambda: tf.signal.fft(_floats(128, 1024, dtype=np.complex64)),
+  "fft 2d": lambda: tf.signal.fft2d(_floats(4, 128, 128, dtype=np.complex64)),
+  "fft real": lambda: tf.signal.rfft(_floats(256, 400)),
+  **{
+    f"linalg {name} {label}": functools.partial(_decomposition, name, *batch, size=size)
+    for name in ("cholesky", "inv", "det", "qr", "eigh", "svd")
+    for label, batch, size in (("large", (), 128), ("batch", (256,), 8))
+  },
 }
 
 

@@ -74,7 +74,7 @@ int64_t SourceMatrix(const Tensor& operand, const Tensor& result, int64_t index)
 class MatMulKernel final : public Kernel {
  public:
   absl::Status Init(const NodeInfo& node, Device&) override {
-    conjugates_ = node.op().name != "MatMul";
+    conjugates_ = node.FindAttr<bool>("adj_x") != nullptr;
     transpose_a_ = node.attr<bool>(conjugates_ ? "adj_x" : "transpose_a");
     transpose_b_ = node.attr<bool>(conjugates_ ? "adj_y" : "transpose_b");
     return absl::OkStatus();
@@ -82,7 +82,7 @@ class MatMulKernel final : public Kernel {
 
   absl::Status Compute(KernelContext& ctx) override {
     const DataType type = ctx.output_type(0);
-    if (type != DataType::kHalf && type != DataType::kBFloat16) {
+    if (SizeOf(ctx.input(0).dtype()) > 2 && SizeOf(ctx.input(1).dtype()) > 2) {
       TF_ASSIGN_OR_RETURN(Tensor* c, ctx.AllocateOutput(0));
       return Multiply(ctx, ctx.input(0), ctx.input(1), *c);
     }
@@ -145,6 +145,7 @@ class MatMulKernel final : public Kernel {
 
 constexpr auto kMatMulTypes = kFloatTypes + kComplexTypes + kIndexTypes;
 REGISTER_KERNEL("MatMul", kCpu, MakeKernel<MatMulKernel>).Types("T", kMatMulTypes);
+REGISTER_KERNEL("SparseMatMul", kCpu, MakeKernel<MatMulKernel>);
 REGISTER_KERNEL("BatchMatMul", kCpu, MakeKernel<MatMulKernel>).Types("T", kMatMulTypes);
 REGISTER_KERNEL("BatchMatMulV2", kCpu, MakeKernel<MatMulKernel>).Types("T", kMatMulTypes);
 

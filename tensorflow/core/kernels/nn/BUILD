@@ -4,13 +4,18 @@ package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
 
 tf_cc_library(
     name = "nn",
-    copts = ["-fvect-cost-model=dynamic"],  # Vectorises the plain loops.
+    copts = [
+        "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
+        "-fwrapv",  # Integer tensors wrap around.
+    ],
     separate = ["nn_loops.cc"],
     deps = [
         "//tensorflow/core/codegen",
         "//tensorflow/core/codegen:highway",
         "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/math:drivers",
+        "//tensorflow/core/kernels/random",
         "//tensorflow/core/ops/nn:window",
     ],
 )

@@ -103,6 +103,65 @@ absl::Status DrawPerParameter(KernelContext& ctx, RandomSource& source) {
 REGISTER_KERNEL("RandomGamma", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawGamma>>>);
 REGISTER_KERNEL("RandomPoissonV2", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawPoisson>>>);
 
+// A standard normal within [low, high], by Robert's "Simulation of truncated normal variables".
+// Whichever proposal is used, a good share of the tries succeed.
+double DrawBoundedNormal(double low, double high, Draws& draws) {
+  if (high < 0) return -DrawBoundedNormal(-high, -low, draws);
+  constexpr double kFarOut = 1e9;  // From here on, the excess over `low` is lost to rounding.
+  if (low > kFarOut) return low;
+  const double peak = std::max(low, 0.0);
+  const double rate = (peak + std::sqrt(peak * peak + 4)) / 2;
+  while (true) {
+    double z = 0;
+    double log_chance = 0;
+    if ((high - low) * rate < 2) {
+      z = low + (high - low) * draws.Uniform();
+      log_chance = (peak - z) * (peak + z) / 2;
+    } else if (low > 0) {
+      z = low - std::log1p(-draws.Uniform()) / rate;
+      log_chance = -(z - rate) * (z - rate) / 2;
+    } else {
+      z = draws.Normal();
+    }
+    if (z < low || z > high) continue;
+    if (log_chance == 0 || draws.Uniform() < std::exp(log_chance)) return z;
+  }
+}
+
+absl::Status ParameterizedTruncatedNormal(KernelContext& ctx, RandomSource& source) {
+  TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
+  TF_ASSIGN_OR_RETURN(Tensor samples, ctx.AllocateTemp(DataType::kDouble, *shape));
+  const int64_t n = samples.num_elements();
+  if (n == 0) return SetConverted(ctx, samples);
+  std::vector<std::array<double, 4>> rows(shape->dim(0));
+  for (int i = 0; i < 4; ++i) {
+    TF_ASSIGN_OR_RETURN(const Tensor given, Converted(ctx, ctx.input(i + 1), DataType::kDouble));
+    for (size_t row = 0; row < rows.size(); ++row) {
+      rows[row][i] = given.data<double>()[given.num_elements() == 1 ? 0 : row];
+    }
+  }
+  for (const auto& [mean, stddev, min, max] : rows) {
+    if (std::isfinite(mean) && std::isfinite(stddev) && stddev > 0 && min < max) continue;
+    return errors::InvalidArgument("Invalid parameters: mean ", mean, ", stddev ", stddev,
+                                   ", minval ", min, ", maxval ", max);
+  }
+  const int64_t per_row = n / shape->dim(0);
+  const Philox start = source.Reserve(ctx, n * kBlocksPerOutput);
+  ctx.ParallelFor(n, 1024, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i) {
+      const auto [mean, stddev, min, max] = rows[i / per_row];
+      Draws draws(start.Skip(i * kBlocksPerOutput));
+      const double z = DrawBoundedNormal((min - mean) / stddev, (max - mean) / stddev, draws);
+      // An infinite z means that the whole range is far out: its nearer end is taken.
+      const double x = std::isinf(z) ? mean : mean + z * stddev;
+      samples.mutable_data<double>()[i] = std::clamp(x, min, max);
+    }
+  });
+  return SetConverted(ctx, samples);
+}
+REGISTER_KERNEL("ParameterizedTruncatedNormal", kCpu,
+                MakeKernel<RandomKernel<ParameterizedTruncatedNormal>>);
+
 // Keeping P(alpha, x) fixed, dx / dalpha = -(dP / dalpha) / density.
 double GammaSampleSlope(double alpha, double x) {
   if (x == 0) return 0;

@@ -11,10 +11,22 @@ class PoolingKernel final : public WindowKernel {
   explicit PoolingKernel(PoolingPass pass) : pass_(pass) {}
 
   absl::Status Compute(KernelContext& ctx) override {
+    if (window().axes[0].size > 0) return Pool(ctx, ctx.num_inputs());
+    // The window is the last two inputs, and so belongs to this run alone.
+    const int operands = ctx.num_inputs() - 2;
+    TF_ASSIGN_OR_RETURN(const Window given, Window::FromInputs(ctx.node(), ctx.input(operands),
+                                                               ctx.input(operands + 1)));
+    PoolingKernel once(pass_);
+    once.set_window(given);
+    return once.Pool(ctx, operands);
+  }
+
+ private:
+  absl::Status Pool(KernelContext& ctx, int operands) const {
     TF_ASSIGN_OR_RETURN(const Shape* made, ctx.OutputShape(0));
     const bool has_x = pass_ != PoolingPass::kMeanGradient;
     const Shape& x = has_x ? ctx.input(0).shape() : *made;
-    const int gradient = ctx.num_inputs() > 1 ? ctx.num_inputs() - 1 : kUnused;
+    const int gradient = operands > 1 ? operands - 1 : kUnused;
     return Apply(ctx, has_x ? 0 : kUnused, gradient, [&](auto data, se::Scratch& scratch) {
       const auto& axes = window().axes;
       const absl::StatusOr<se::WindowShape> shape =
@@ -24,7 +36,6 @@ class PoolingKernel final : public WindowKernel {
     });
   }
 
- private:
   const PoolingPass pass_;
 };
 
@@ -38,6 +49,10 @@ constexpr auto kPooledTypes = kFloatTypes + TypeList<int8_t, uint8_t, int16_t, u
 REGISTER_KERNEL("MaxPool", kCpu, Pooling(PoolingPass::kMax)).Types("T", kPooledTypes);
 REGISTER_KERNEL("MaxPoolGrad", kCpu, Pooling(PoolingPass::kMaxGradient)).Types("T", kPooledTypes);
 REGISTER_KERNEL("MaxPoolGradGrad", kCpu, Pooling(PoolingPass::kMaxSecondGradient))
+    .Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPoolV2", kCpu, Pooling(PoolingPass::kMax)).Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPoolGradV2", kCpu, Pooling(PoolingPass::kMaxGradient)).Types("T", kPooledTypes);
+REGISTER_KERNEL("MaxPoolGradGradV2", kCpu, Pooling(PoolingPass::kMaxSecondGradient))
     .Types("T", kPooledTypes);
 REGISTER_KERNEL("MaxPool3D", kCpu, Pooling(PoolingPass::kMax));
 REGISTER_KERNEL("MaxPool3DGrad", kCpu, Pooling(PoolingPass::kMaxGradient));

@@ -13,6 +13,7 @@ class WindowKernel : public Kernel {
 
  protected:
   const Window& window() const { return window_; }
+  void set_window(const Window& window) { window_ = window; }
 
   // `sizes` starts with the window's size on each spatial axis. Leaves `groups` at 1.
   absl::StatusOr<se::WindowShape> Describe(const Shape& x, const Shape& y,

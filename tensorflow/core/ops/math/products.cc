@@ -34,6 +34,18 @@ REGISTER_OP("MatMul")
     .Attr(math_types::kSigned)
     .SetShapeFn(MatMulShape)
     .Doc("Multiplies two matrices, either of which may be transposed first.");
+REGISTER_OP("SparseMatMul")
+    .Input("a: Ta")
+    .Input("b: Tb")
+    .Output("product: float")
+    .Attr("transpose_a: bool = false")
+    .Attr("transpose_b: bool = false")
+    .Attr("a_is_sparse: bool = false")
+    .Attr("b_is_sparse: bool = false")
+    .Attr("Ta: {float, bfloat16} = float")
+    .Attr("Tb: {float, bfloat16} = float")
+    .SetShapeFn(MatMulShape)
+    .Doc("MatMul in float. The hints that an operand is mostly zeros make no difference.");
 
 template <auto kCombineBatches>
 absl::Status BatchMatMulShape(ShapeContext& c) {

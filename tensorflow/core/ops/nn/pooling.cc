@@ -11,10 +11,25 @@ absl::StatusOr<PartialShape> Pooled(const Window& window, const PartialShape& in
   return window.OutputShape(input, {a.size, b.size, c.size}, input.dim(window.channel_axis()));
 }
 
+// The same for any pooling, whose window may be its last two inputs.
+absl::StatusOr<PartialShape> Pooled(ShapeContext& c, const Window& window,
+                                    const PartialShape& input) {
+  if (c.node().FindAttr<std::vector<int64_t>>("ksize") != nullptr) return Pooled(window, input);
+  for (const int i : {2, 1}) TF_RETURN_IF_ERROR(ExpectShape(c, c.num_inputs() - i, {4}));
+  const Tensor* ksize = c.InputValue("ksize");
+  const Tensor* strides = c.InputValue("strides");
+  if (ksize == nullptr || strides == nullptr) {
+    return input.WithDim(window.tensor_axis(0), kUnknownDim)
+        .WithDim(window.tensor_axis(1), kUnknownDim);
+  }
+  TF_ASSIGN_OR_RETURN(const Window given, Window::FromInputs(c.node(), *ksize, *strides));
+  return Pooled(given, input);
+}
+
 absl::Status PoolShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
   TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRank(0, window.tensor_rank()));
-  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
+  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(c, window, input));
   for (int i = 0; i < c.num_outputs(); ++i) c.SetOutput(i, output);
   return absl::OkStatus();
 }
@@ -31,7 +46,7 @@ absl::Status AvgPoolGradShape(ShapeContext& c) {
 absl::Status MaxPoolGradShape(ShapeContext& c, bool second_order) {
   TF_ASSIGN_OR_RETURN(const Window window, Window::FromNode(c.node()));
   TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRank(0, window.tensor_rank()));
-  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(window, input));
+  TF_ASSIGN_OR_RETURN(const PartialShape output, Pooled(c, window, input));
   TF_RETURN_IF_ERROR(ExpectShape(c, 1, output));
   c.SetOutput(0, second_order ? output : input);
   return ExpectShape(c, 2, second_order ? input : output);
@@ -123,6 +138,28 @@ void MaxPoolGradGrad(OpBuilder& op) {
 }
 REGISTER_OP("MaxPoolGradGrad").With(Pool2DAttrs).With(MaxPoolGradGrad);
 REGISTER_OP("MaxPool3DGradGrad").With(Pool3DAttrs).With(MaxPoolGradGrad);
+
+void WindowAsInputs(OpBuilder& op) {
+  op.Input("ksize: int32").Input("strides: int32").With(SameOrValid);
+}
+REGISTER_OP("MaxPoolV2")
+    .Input("input: T")
+    .Output("output: T")
+    .Attr(
+        "T: {half, bfloat16, float, double, int32, int64, uint8, int16, int8, uint16, qint8} = "
+        "float")
+    .With(WindowAsInputs)
+    .Attr("data_format: {'NHWC', 'NCHW', 'NCHW_VECT_C'} = 'NHWC'")
+    .SetShapeFn(PoolShape)
+    .Doc("MaxPool with a window that the graph computes.");
+REGISTER_OP("MaxPoolGradV2")
+    .Input("orig_input: T")
+    .Input("orig_output: T")
+    .With(MaxPoolGrad)
+    .With(WindowAsInputs)
+    .With(ImageFormat)
+    .Attr("T: realnumbertype = float");
+REGISTER_OP("MaxPoolGradGradV2").With(MaxPoolGradGrad).With(WindowAsInputs).With(ImageFormat);
 
 }  // namespace
 }  // namespace headrace::nn_rules

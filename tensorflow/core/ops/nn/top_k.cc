@@ -58,5 +58,25 @@ precision: False if the target is out of range, or if a score is not finite.)");
 REGISTER_OP("InTopK").Input("predictions: float").Input("targets: T").Attr("k: int").With(InTopK);
 REGISTER_OP("InTopKV2").Input("predictions: float").Input("targets: T").Input("k: T").With(InTopK);
 
+absl::Status NthElementShape(ShapeContext& c) {
+  TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRankAtLeast("input", 1));
+  TF_ASSIGN_OR_RETURN(const std::optional<int64_t> n, c.InputInt("n"));
+  if (n && *n < 0) return errors::InvalidArgument("Need n >= 0, got ", *n);
+  if (n && input.dim(-1) != kUnknownDim && input.dim(-1) <= *n) {
+    return errors::InvalidArgument("Input must have last dimension > n = ", *n, " but is ",
+                                   input.dim(-1));
+  }
+  c.SetOutput("values", input.DropBack(1));
+  return absl::OkStatus();
+}
+REGISTER_OP("NthElement")
+    .Input("input: T")
+    .Input("n: int32")
+    .Output("values: T")
+    .Attr("reverse: bool = false")
+    .Attr("T: realnumbertype")
+    .SetShapeFn(NthElementShape)
+    .Doc("Element `n` of each row in rising order or, with `reverse`, in falling order.");
+
 }  // namespace
 }  // namespace headrace::nn_rules

@@ -15,10 +15,11 @@ std::string Quote(std::string_view name, const std::vector<int64_t>& values) {
   return absl::StrCat(name, " = [", absl::StrJoin(values, ", "), "]");
 }
 
-// Copies an attribute with one number per tensor axis, if the op has it, into `field` of each axis.
+// Copies a list with one number per tensor axis into `field` of each axis: `given`, or else the
+// attribute of that name, if the op has it.
 absl::Status ReadPerAxis(const NodeInfo& node, std::string_view name, int64_t Window::Axis::* field,
-                         Window& window) {
-  const auto* values = node.FindAttr<std::vector<int64_t>>(name);
+                         Window& window, const std::vector<int64_t>* given = nullptr) {
+  const auto* values = given != nullptr ? given : node.FindAttr<std::vector<int64_t>>(name);
   if (values == nullptr) return absl::OkStatus();
   if (values->size() != window.tensor_rank()) {
     return errors::InvalidArgument(node.op().name, " requires ", name, " to contain ",
@@ -89,7 +90,18 @@ absl::StatusOr<Window> Window::FromNode(const NodeInfo& node) {
   TF_RETURN_IF_ERROR(ReadPerAxis(node, "ksize", &Axis::size, window));
   TF_RETURN_IF_ERROR(ReadPerAxis(node, "strides", &Axis::stride, window));
   TF_RETURN_IF_ERROR(ReadPerAxis(node, "dilations", &Axis::dilation, window));
+  TF_RETURN_IF_ERROR(ReadPerAxis(node, "rates", &Axis::dilation, window));
   TF_RETURN_IF_ERROR(ReadPadding(node, window));
+  return window;
+}
+
+absl::StatusOr<Window> Window::FromInputs(const NodeInfo& node, const Tensor& ksize,
+                                          const Tensor& strides) {
+  TF_ASSIGN_OR_RETURN(Window window, FromNode(node));
+  const std::vector<int64_t> sizes(ksize.flat<int32_t>().begin(), ksize.flat<int32_t>().end());
+  const std::vector<int64_t> steps(strides.flat<int32_t>().begin(), strides.flat<int32_t>().end());
+  TF_RETURN_IF_ERROR(ReadPerAxis(node, "ksize", &Axis::size, window, &sizes));
+  TF_RETURN_IF_ERROR(ReadPerAxis(node, "strides", &Axis::stride, window, &steps));
   return window;
 }
 

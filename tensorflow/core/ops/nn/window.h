@@ -30,9 +30,13 @@ struct Window {
     int64_t pad_after;
   };
 
-  // Reads and checks `data_format`, `strides` and `padding`, and those of `ksize`, `dilations` and
-  // `explicit_paddings` that the op has. Each number is below 2^31.
+  // Reads and checks `data_format`, `strides` and `padding`, and those of `ksize`, `dilations`,
+  // `rates` and `explicit_paddings` that the op has. Each number is below 2^31.
   static absl::StatusOr<Window> FromNode(const NodeInfo& node);
+
+  // The same for a pooling whose `ksize` and `strides` are inputs.
+  static absl::StatusOr<Window> FromInputs(const NodeInfo& node, const Tensor& ksize,
+                                           const Tensor& strides);
 
   // Lays a window of `window_size` taps along a spatial axis. Fails if it does not fit. Either size
   // may be kUnknownDim; the output size is then unknown too, unless the other decides it.

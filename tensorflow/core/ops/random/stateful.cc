@@ -82,5 +82,32 @@ REGISTER_OP("RandomPoissonV2")
     .SetShapeFn(SamplesPerParameterShape)
     .Doc("Draws `shape` counts from the Poisson distribution of each `rate`.");
 
+absl::Status ParameterizedTruncatedNormalShape(ShapeContext& c) {
+  TF_RETURN_IF_ERROR(RandomShape(c));
+  const PartialShape& shape = c.outputs()[0].shape;
+  if (shape.rank() == 0) return errors::InvalidArgument("shape must have at least one element");
+  for (int i = 1; i < c.num_inputs(); ++i) {
+    TF_ASSIGN_OR_RETURN(const PartialShape given, c.InputWithRankAtMost(i, 1));
+    if (given.rank() < 1 || given.dim(0) == 1 || MergeDims(given.dim(0), shape.dim(0)).ok())
+      continue;
+    return errors::InvalidArgument(c.node().InputName(i),
+                                   " must have length 1 or shape[0] = ", shape.dim(0), ", not ",
+                                   given.dim(0));
+  }
+  return absl::OkStatus();
+}
+REGISTER_OP("ParameterizedTruncatedNormal")
+    .Input("shape: T")
+    .Input("means: dtype")
+    .Input("stdevs: dtype")
+    .Input("minvals: dtype")
+    .Input("maxvals: dtype")
+    .Output("output: dtype")
+    .With(Seeded)
+    .Attr("dtype: {half, bfloat16, float, double}")
+    .Attr("T: {int32, int64}")
+    .SetShapeFn(ParameterizedTruncatedNormalShape)
+    .Doc("Normal values between two bounds. Each parameter is one number, or one for each row.");
+
 }  // namespace
 }  // namespace headrace::random_rules

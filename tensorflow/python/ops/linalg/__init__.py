@@ -1,0 +1,1 @@
+"""Linear operators, and functions of matrices."""
