@@ -139,7 +139,9 @@ Dims RandomEdges(int64_t size, int64_t count, bool spread_evenly, Philox& stream
   }
   if (size % count != 0) {
     std::fill_n(edges.begin() + 1, size % count, narrow + 1);
-    for (int64_t i = count; i > 1; --i) std::swap(edges[i], edges[1 + reader.Word() % i]);
+    for (int64_t i = 0; i < count; ++i) {
+      std::swap(edges[1 + i], edges[1 + i + reader.Word() % (count - i)]);
+    }
     stream = stream.Skip((count + 3) / 4);
   }
   std::partial_sum(edges.begin(), edges.end(), edges.begin());
