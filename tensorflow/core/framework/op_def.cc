@@ -79,6 +79,12 @@ absl::StatusOr<AttrValue> ParseDefault(std::string_view text, AttrType type) {
       return ParseLiteral<DataType>(text, type.is_list);
     case AttrKind::kShape:
       return ParseLiteral<PartialShape>(text, type.is_list);
+    case AttrKind::kTensor: {  // Only a vector of bytes: "uint8[255, 0]".
+      if (type.is_list || !Unwrap(text, "uint8[", "]")) return Unparsable(text);
+      TF_ASSIGN_OR_RETURN(const AttrValue list, ParseLiteral<int64_t>(text, true));
+      const auto& bytes = *list.get_if<std::vector<int64_t>>();
+      return AttrValue(Tensor::Vector<uint8_t>({bytes.begin(), bytes.end()}));
+    }
     default:
       return Unparsable(text);
   }

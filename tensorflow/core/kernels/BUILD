@@ -22,6 +22,7 @@ cc_library(
         "//tensorflow/core/kernels/spectral",
         "//tensorflow/core/kernels/state",
         "//tensorflow/core/kernels/string",
+        "//tensorflow/core/kernels/summary",
         "//tensorflow/core/kernels/tensor_array",
         "//tensorflow/core/kernels/training",
         "//tensorflow/core/kernels/window",
