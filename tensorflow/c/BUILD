@@ -27,7 +27,9 @@ tf_cc_library(
         "//tensorflow/core/common_runtime",
         "//tensorflow/core/graph/serialization",
         "//tensorflow/core/kernels/script",
+        "//tensorflow/core/lib/io",
         "//tensorflow/core/util",
+        "//tensorflow/core/util/checkpoint",
     ],
 )
 

@@ -4,6 +4,7 @@
 #define TENSORFLOW_C_C_API_EXTENSIONS_H_
 
 #include "tensorflow/c/c_api.h"
+#include "tensorflow/c/tf_files.h"
 
 #ifdef __cplusplus
 extern "C" {

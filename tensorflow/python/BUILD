@@ -32,6 +32,7 @@ python_op_wrappers(
 genrule(
     name = "swig",
     srcs = [
+        "native/files.i",
         "native/queries.h",
         "native/script.h",
         "native/step.h",

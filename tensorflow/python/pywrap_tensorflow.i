@@ -17,6 +17,8 @@ namespace py = headrace::python;
   try {
     py::InitializeArrays();
     if (PyModule_AddObjectRef(m, "Handle", py::HandleType()) != 0) return -1;
+    const py::Ref look_up = py::Import("tensorflow.python.pywrap_names", "look_up");
+    if (PyModule_AddObjectRef(m, "__getattr__", look_up.get()) != 0) return -1;
   } catch (const std::exception& error) {
     py::SetPythonError(error);
     return -1;
@@ -88,6 +90,7 @@ namespace py = headrace::python;
 %include "tensorflow/c/tf_session.h"
 %include "tensorflow/c/c_api.h"
 %include "tensorflow/c/c_api_extensions.h"
+%include "tensorflow/python/native/files.i"
 %include "tensorflow/python/native/queries.h"
 %include "tensorflow/python/native/script.h"
 %include "tensorflow/python/native/step.h"

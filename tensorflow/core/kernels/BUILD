@@ -11,6 +11,7 @@ cc_library(
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/control_flow",
         "//tensorflow/core/kernels/data_flow",
+        "//tensorflow/core/kernels/files",
         "//tensorflow/core/kernels/image",
         "//tensorflow/core/kernels/linalg",
         "//tensorflow/core/kernels/logging",
