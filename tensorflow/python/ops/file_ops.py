@@ -8,5 +8,7 @@ read_file = tf_export("io.read_file", "read_file")(gen_io_ops.read_file)
 write_file = tf_export("io.write_file", "write_file")(gen_io_ops.write_file)
 matching_files = tf_export("io.matching_files", "matching_files")(gen_io_ops.matching_files)
 
-for _op in "ReadFile", "MatchingFiles", "GenerateVocabRemapping", "LoadAndRemapMatrix":
-  ops.NotDifferentiable(_op)
+ops.NotDifferentiable("ReadFile")
+ops.NotDifferentiable("MatchingFiles")
+ops.NotDifferentiable("GenerateVocabRemapping")
+ops.NotDifferentiable("LoadAndRemapMatrix")
