@@ -29,7 +29,9 @@ class _AbsentPackages:
   """Comes last among the finders, to explain an import that all others have given up on."""
 
   def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-    if name.startswith(f"{__name__}."):
+    # Tools such as pytest also ask, with a search path of their own, and then look further.
+    parent = sys.modules.get(name.rpartition(".")[0])
+    if name.startswith(f"{__name__}.") and path is getattr(parent, "__path__", None):
       raise ModuleNotFoundError(_absent(name.removeprefix(f"{__name__}.")), name=name)
 
 

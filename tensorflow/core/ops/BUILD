@@ -20,6 +20,7 @@ tf_cc_library(
         "//tensorflow/core/ops/logging",
         "//tensorflow/core/ops/math",
         "//tensorflow/core/ops/nn",
+        "//tensorflow/core/ops/parsing",
         "//tensorflow/core/ops/random",
         "//tensorflow/core/ops/resource_variable",
         "//tensorflow/core/ops/sparse",

@@ -27,4 +27,15 @@ ImageFormat DetectImageFormat(std::string_view file);
 // Refuses an image that is empty, or has 2^31 or more samples. `format` is for the message.
 absl::Status CheckImageSize(std::string_view format, const ImageSize& size);
 
+// Writes one pixel with `channels` samples, and returns the place of the next.
+inline uint8_t* StorePixel(int red, int green, int blue, int alpha, int64_t channels, uint8_t* to) {
+  if (channels < 3) {
+    *to++ = (299 * red + 587 * green + 114 * blue + 500) / 1000;
+  } else {
+    for (const int sample : {red, green, blue}) *to++ = sample;
+  }
+  if (channels % 2 == 0) *to++ = alpha;
+  return to;
+}
+
 }  // namespace headrace::codecs

@@ -10,7 +10,8 @@ namespace headrace::codecs {
 // The caller has checked that `bytes` reaches that far.
 inline uint32_t LoadLittleEndian(std::string_view bytes, size_t offset, int size) {
   uint32_t value = 0;
-  for (int i = 0; i < size; ++i) value |= uint32_t{static_cast<uint8_t>(bytes[offset + i])} << 8 * i;
+  for (int i = 0; i < size; ++i)
+    value |= uint32_t{static_cast<uint8_t>(bytes[offset + i])} << 8 * i;
   return value;
 }
 

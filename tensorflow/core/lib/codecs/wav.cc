@@ -26,7 +26,8 @@ absl::Status ReadFormatChunk(std::string_view chunk, Wav& wav) {
     encoding = LoadLittleEndian(chunk, kSubformatOffset, 2);
   }
   if (encoding != kPcm) {
-    return errors::InvalidArgument("Bad audio format for WAV: Expected 1 (PCM), but got ", encoding);
+    return errors::InvalidArgument("Bad audio format for WAV: Expected 1 (PCM), but got ",
+                                   encoding);
   }
   if (const uint32_t bits = LoadLittleEndian(chunk, 14, 2); bits != 8 * kSampleBytes) {
     return errors::InvalidArgument("Can only read 16-bit WAV files, but received ", bits);
