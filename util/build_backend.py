@@ -40,8 +40,12 @@ def _release() -> str:
   return f"headrace-{_version()}"
 
 
+def _project() -> dict[str, Any]:
+  return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
 def _metadata() -> bytes:
-  project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+  project = _project()
   fields = [
     "Metadata-Version: 2.4",
     f"Name: {project['name']}",
@@ -98,6 +102,8 @@ def prepare_metadata_for_build_wheel(
   (dist_info / "licenses").mkdir(parents=True, exist_ok=True)
   shutil.copyfile(ROOT / "LICENSE", dist_info / "licenses" / "LICENSE")
   (dist_info / "METADATA").write_bytes(_metadata())
+  scripts = "".join(f"{name} = {target}\n" for name, target in _project()["scripts"].items())
+  (dist_info / "entry_points.txt").write_text(f"[console_scripts]\n{scripts}")
   (dist_info / "WHEEL").write_text(
     f"Wheel-Version: 1.0\nGenerator: headrace\nRoot-Is-Purelib: false\nTag: {_TAG}\n"
   )

@@ -24,6 +24,7 @@ def wheel(tmp_path):
 def test_metadata_and_record_describe_the_archive(wheel):
   _, dist_info, path = wheel
   distribution = importlib.metadata.PathDistribution(zipfile.Path(path, f"{dist_info}/"))
+  assert "saved_model_cli" in distribution.entry_points.select(group="console_scripts").names
   assert dist_info == f"{distribution.name}-{distribution.version}.dist-info"
   assert "numpy>=1.23" in distribution.requires
   assert [str(file) for file in distribution.files] == zipfile.ZipFile(path).namelist()

@@ -1,0 +1,32 @@
+import json
+
+import tensorflow as tf
+from tensorflow.python.client import timeline
+
+
+def _events(step_stats, graph=None):
+  trace = timeline.Timeline(step_stats, graph).generate_chrome_trace_format(show_memory=True)
+  return json.loads(trace)["traceEvents"]
+
+
+def test_a_traced_run(graph):
+  x, metadata = tf.placeholder(tf.float32), tf.RunMetadata()
+  options = tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE)
+  tf.Session().run(tf.matmul(x, x, name="y"), {x: [[1]]}, options, metadata)
+  spans = [event["args"] for event in _events(metadata.step_stats, graph) if event["ph"] == "X"]
+  assert {"name": "y", "op": "MatMul", "input0": "Placeholder", "input1": "Placeholder"} in spans
+
+
+def test_rows_arrows_and_memory():
+  stats = tf.RunMetadata().step_stats
+  nodes = stats.dev_stats.add(device="/cpu:0").node_stats
+  for label, start, size in ("a = A()", 0, 4), ("b = B()", 5, 8), ("c = C(a, b)", 20, 1):
+    node = nodes.add(node_name=label[0], timeline_label=label, all_start_micros=start)
+    node.all_end_rel_micros = 10
+    memory = node.output.add().tensor_description.allocation_description
+    memory.allocator_name, memory.requested_bytes = "cpu", size
+  events = _events(stats)
+  assert [(x["name"], x["tid"]) for x in events if x["ph"] == "X"] == [("A", 0), ("B", 1), ("C", 0)]
+  assert [(x["name"], x["ts"]) for x in events if x.get("cat") == "DataFlow"] == [("b", 15), ("b", 20)]
+  peaks = timeline.Timeline(stats).analyze_step_stats().allocator_maximums
+  assert peaks == {"cpu": (20, 13, {"a", "b", "c"})}
