@@ -10,7 +10,7 @@ def _events(step_stats, graph=None):
 
 
 def test_a_traced_run(graph):
-  x, metadata = tf.placeholder(tf.float32), tf.RunMetadata()
+  x, metadata = tf.placeholder(tf.float32, [1, 1]), tf.RunMetadata()
   options = tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE)
   tf.Session().run(tf.matmul(x, x, name="y"), {x: [[1]]}, options, metadata)
   spans = [event["args"] for event in _events(metadata.step_stats, graph) if event["ph"] == "X"]

@@ -33,6 +33,7 @@ class BackwardLoop(contexts.Loop):
     self.backward = self
     self._recalled: dict[Tensor, Tensor] = {}
     self._push_of: dict[Operation, Operation] = {}  # For each pop.
+    self._stack_of: dict[Operation, Operation] = {}  # Likewise.
 
     with contexts.inside(forward.outer):
       self._count = forward.add_variable(constant_op.constant(0, name="count"), TensorShape([]))
@@ -73,6 +74,7 @@ class BackwardLoop(contexts.Loop):
       popped = gen_data_flow_ops.stack_pop_v2(stack, dtype)
     popped.set_shape(tensor.shape)
     self._push_of[popped.op] = pushed.op
+    self._stack_of[popped.op] = stack.op
     return popped
 
   def move_to_forward_loop(self, op: Operation) -> bool:
@@ -98,6 +100,10 @@ class BackwardLoop(contexts.Loop):
     if pops:
       _advance_after(self.forward, self._count, [self._push_of[pop] for pop in pops])
       _advance_after(self, self._remaining, pops)
+    if self._enclosing and self._enclosing.reverses(contexts.loop_of(self.forward.outer)):
+      # The pops get these handles from another stack. If TensorFlow's optimizer saw nothing but
+      # pushes use them, it would remove the pushes from an exported graph.
+      self._count.initial.op._add_control_inputs([self._stack_of[pop] for pop in pops])
 
   def _needed_ops(self) -> set[Operation]:
     needed: set[Operation] = set()

@@ -115,3 +115,20 @@ def test_values_and_gradients_match_plain_evaluation(seed):
       value, found = session.run([y, grads], {n: count, **dict(zip(xs, point))})
       np.testing.assert_allclose(value, plain(point), atol=1e-10)
       np.testing.assert_allclose(np.ravel(found), expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_imported_program_has_the_same_gradients(seed):
+  def gradients(graph):
+    xs = [graph.get_tensor_by_name(name) for name in ("a:0", "b:0")]
+    grads = tf.gradients(graph.get_tensor_by_name("y:0"), xs, unconnected_gradients="zero")
+    config = tf.ConfigProto(device_count={"CPU": 2}, operation_timeout_in_ms=20_000)
+    return tf.Session(config=config).run(grads, {"a:0": [0.3, -1], "b:0": [-0.5, 0.2], "n:0": 3})
+
+  xs = [tf.placeholder(tf.float64, [2], name) for name in "ab"]
+  tf.identity(run_program(Graph(), seed, 3, xs, [tf.placeholder(tf.int32, [], "n")]), "y")
+  pruned = tf.graph_util.extract_sub_graph(tf.get_default_graph().as_graph_def(), [*"abny"])
+  expected = gradients(tf.get_default_graph())
+  with tf.Graph().as_default() as imported:
+    tf.import_graph_def(pruned, name="")
+    np.testing.assert_allclose(gradients(imported), expected, atol=1e-10)

@@ -47,7 +47,7 @@ def test_gradients_survive_an_import(graph, model, route):
   def apply(value):
     return tf.import_graph_def(graph_def, {"x:0": value}, ["y:0"])[0]
 
-  y = _repeat(1, lambda _, h: apply(h), x) if route == "in_loop" else apply(x)
+  y = _repeat(1, lambda _, h: tf.reshape(apply(h), [-1]), x) if route == "in_loop" else apply(x)
   np.testing.assert_allclose(_values([y, *tf.gradients(y, x)]), expected, rtol=1e-5)
 
 
