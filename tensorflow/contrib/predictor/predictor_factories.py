@@ -8,7 +8,7 @@ from tensorflow.contrib.predictor.predictor import Predictor
 from tensorflow.python.client import session
 from tensorflow.python.framework import ops
 from tensorflow.python.saved_model import loader, signature_constants, tag_constants, utils
-from tensorflow.python.tools import saved_model_utils
+from tensorflow.python.tools import command_line
 
 
 def from_saved_model(
@@ -38,7 +38,7 @@ def from_saved_model(
   if sum(x is not None for x in (signature_def_key, signature_def, input_names)) > 1:
     raise ValueError("Specify at most one of signature_def_key, signature_def and input_names.")
   sess = session.Session(graph=graph or ops.Graph(), config=config)
-  stored = loader.load(sess, saved_model_utils.split_names(tags or tag_constants.SERVING), export_dir)
+  stored = loader.load(sess, command_line.split_names(tags or tag_constants.SERVING), export_dir)
   if input_names is not None and output_names is not None:
     inputs, outputs = (
       {key: utils.TensorInfo(name=name) for key, name in names.items()}

@@ -214,9 +214,13 @@ def remove_training_nodes(input_graph: Any, protected_nodes: Collection[str] | N
     and len(node.input) == 1
     and (node.op == "CheckNumerics" or (node.op == "Identity" and node.name not in awaited))
   }
-  result = with_nodes(input_graph, (node for node in input_graph.node if node.name not in bypass))
+  return bypass_nodes(input_graph, bypass)
+
+
+def bypass_nodes(graph_def: Any, bypass: Mapping[str, str]) -> Any:
+  """Returns a GraphDef without some nodes, given what their readers read instead."""
+  result = with_nodes(graph_def, (node for node in graph_def.node if node.name not in bypass))
   for node in result.node:
-    # A control edge from a removed node came from a CheckNumerics, and goes with it.
     inputs = [name for name in node.input if not (name.startswith("^") and name[1:] in bypass)]
     node.input[:] = [_follow(name, bypass) for name in inputs]
     if "_class" in node.attr:

@@ -53,6 +53,14 @@ def is_captured(tensor: Tensor) -> bool:
   return construct is not None and tensor.op.type.endswith("Switch")
 
 
+def has_one_switch(tensor: Tensor) -> bool:
+  """Returns whether both branches of a cond read `tensor` through the same Switch.
+
+  TensorFlow could not differentiate such a Switch in a graph that we export.
+  """
+  return tensor.dtype.is_bool or tensor.dtype.is_integer
+
+
 class Context:
   """A part of a graph that may run any number of times in a step."""
 
@@ -151,8 +159,7 @@ class Cond:
 
   def switch(self, tensor: Tensor, side: bool) -> Tensor:
     """Returns `tensor` as a branch sees it."""
-    # To differentiate an exported graph, TensorFlow needs each branch to have Switches of its own.
-    key = tensor, side or tensor.dtype.is_bool or tensor.dtype.is_integer
+    key = tensor, side or has_one_switch(tensor)
     if key not in self._switches:
       is_ref = tensor.dtype._is_ref_dtype
       make = gen_control_flow_ops.ref_switch if is_ref else gen_control_flow_ops.switch

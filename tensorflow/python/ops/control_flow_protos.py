@@ -40,6 +40,16 @@ def note_loop_options(graph: ops.Graph, key: str, stored: Iterable[bytes], scope
         graph._loop_options[op.outputs[0]] = context.back_prop, context.swap_memory
 
 
+def _sides_that_read(switch: Operation) -> list[Tensor]:
+  """Returns the outputs that a Switch is there for."""
+  read = [tensor for tensor in switch.outputs if tensor.consumers()]
+  is_imported = isinstance(switch._construct, control_flow_recovery.ImportedCond)
+  if len(read) < 2 or is_imported or contexts.has_one_switch(read[0]):
+    return read
+  # The later side only reads it to make a gradient of zeros.
+  return [min(read, key=lambda tensor: min(reader._id for reader in tensor.consumers()))]
+
+
 class _Writer:
   """Sorts operations into contexts as TensorFlow does.
 
@@ -69,7 +79,7 @@ class _Writer:
       if contexts.is_captured(values[0]):
         self._captures[home][op.inputs[0]] = values[0]
     elif isinstance(op._construct, Cond) and op.type.endswith("Switch"):
-      read = [tensor for tensor in values if tensor.consumers()]
+      read = _sides_that_read(op)
       if len(read) == 1:
         home, values = contexts.context_of(read[0]), read
         self._captures[home][op.inputs[0]] = read[0]

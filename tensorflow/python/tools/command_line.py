@@ -8,6 +8,11 @@ from collections.abc import Iterator
 from tensorflow.python.framework import errors
 
 
+def split_names(text: str | None) -> list[str]:
+  """Returns the items of a flag's value, such as "a, b"."""
+  return [name.strip() for name in (text or "").split(",") if name.strip()]
+
+
 def add_switch(parser: argparse.ArgumentParser, flag: str, default: bool, help: str) -> None:
   """Adds a flag that may be given as `--flag`, `--flag=true` or `--flag=false`."""
   parser.add_argument(flag, nargs="?", const=True, default=default, type=_boolean, help=help)

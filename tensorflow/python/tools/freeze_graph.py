@@ -11,7 +11,7 @@ from tensorflow.python.framework import graph_io, graph_util, importer, meta_gra
 from tensorflow.python.ops import array_ops, gen_resource_variable_ops, gen_state_ops
 from tensorflow.python.saved_model import loader, tag_constants
 from tensorflow.python.tools import command_line
-from tensorflow.python.tools.saved_model_utils import split_names
+from tensorflow.python.tools.command_line import split_names
 from tensorflow.python.training import checkpoint_management, checkpoint_utils
 from tensorflow.python.training import saver as saver_lib
 

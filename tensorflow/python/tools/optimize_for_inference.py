@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from tensorflow.core.framework import graph_pb2
 from tensorflow.python.framework import graph_io
 from tensorflow.python.tools import command_line, optimize_for_inference_lib
-from tensorflow.python.tools.saved_model_utils import split_names
+from tensorflow.python.tools.command_line import split_names
 
 
 def main(argv: Sequence[str] | None = None) -> None:

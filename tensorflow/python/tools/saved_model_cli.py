@@ -91,7 +91,7 @@ def run_saved_model_with_feed_dict(
   paths = {key: _output_path(outdir, key, overwrite_flag) for key in signature.outputs if outdir}
   find = utils.get_tensor_from_tensor_info
   with session.Session(worker or "", ops.Graph()) as sess:
-    loader.load(sess, saved_model_utils.split_names(tag_set), saved_model_dir)
+    loader.load(sess, command_line.split_names(tag_set), saved_model_dir)
     feeds = {find(signature.inputs[key]): x for key, x in input_tensor_key_feed_dict.items()}
     results = sess.run({key: find(info) for key, info in signature.outputs.items()}, feeds)
   for key, value in sorted(results.items()):

@@ -3,13 +3,9 @@
 from typing import Any
 
 from tensorflow.python.saved_model import loader
+from tensorflow.python.tools.command_line import split_names
 
 read_saved_model = loader.parse_saved_model
-
-
-def split_names(text: str | None) -> list[str]:
-  """Returns the items of a flag's value, such as "a, b"."""
-  return [name.strip() for name in (text or "").split(",") if name.strip()]
 
 
 def get_saved_model_tag_sets(saved_model_dir: Any) -> list[list[str]]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from tensorflow.core.framework import graph_pb2, node_def_pb2
 from tensorflow.python.framework import graph_io, graph_util_impl
-from tensorflow.python.tools.saved_model_utils import split_names
+from tensorflow.python.tools.command_line import split_names
 
 
 def strip_unused(
