@@ -14,7 +14,10 @@ def chain():
 
 def test_walks_and_filters(chain):
   x, square, total = chain
-  assert ge.get_forward_walk_ops(x.op, False, stop_at_ts=[square]) in ([square.op, total.op], [total.op, square.op])
+  assert ge.get_forward_walk_ops(x.op, False, stop_at_ts=[square]) in (
+    [square.op, total.op],
+    [total.op, square.op],
+  )
   assert ge.get_backward_walk_ops(total, stop_at_ts=[x]) == [total.op, square.op]
   assert ge.filter_ts_from_regex([total.op], "^s") == [square, total]
   assert ge.select_ops("^s", x.op, graph=x.graph) == [square.op, total.op, x.op]

@@ -90,7 +90,9 @@ def get_forward_walk_ops(
     readers = [reader for x in op.outputs if x not in stops for reader in x.consumers()]
     return readers + (op._control_outputs if control_outputs else [])
 
-  seeds = [op for x in as_list(seed_ops) for op in (x.consumers() if isinstance(x, Tensor) else [x])]
+  seeds = [
+    op for x in as_list(seed_ops) for op in (x.consumers() if isinstance(x, Tensor) else [x])
+  ]
   return _walk(seeds, step, inclusive, within_ops, within_ops_fn)
 
 
@@ -125,6 +127,8 @@ def get_walks_intersection_ops(
 ) -> list[Operation]:
   """Returns the operations that are both after the first seeds and before the second."""
   limits = within_ops, within_ops_fn, ()
-  before = set(get_backward_walk_ops(backward_seed_ops, backward_inclusive, *limits, control_inputs))
+  before = set(
+    get_backward_walk_ops(backward_seed_ops, backward_inclusive, *limits, control_inputs)
+  )
   after = get_forward_walk_ops(forward_seed_ops, forward_inclusive, *limits, control_outputs)
   return [op for op in after if op in before]

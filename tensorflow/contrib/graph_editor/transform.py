@@ -22,7 +22,7 @@ class TransformerInfo:
     self._transformed_ts = {x: y for a, b in copies.items() for x, y in zip(a.outputs, b.outputs)}
 
   def transformed(self, original: Any, missing_fn: Any = None) -> Any:
-    """Returns the copies of nested tensors and operations; `missing_fn(x)` or None where none is."""
+    """Returns the copies of nested tensors and operations, or else `missing_fn(x)` or None."""
     return _look_up({**self._transformed_ops, **self._transformed_ts}, original, missing_fn)
 
   def original(self, transformed: Any, missing_fn: Any = None) -> Any:
@@ -32,7 +32,9 @@ class TransformerInfo:
 
 
 def _look_up(table: dict[Any, Any], keys: Any, missing_fn: Any) -> Any:
-  return nest.map_structure(lambda x: table[x] if x in table else missing_fn and missing_fn(x), keys)
+  return nest.map_structure(
+    lambda x: table[x] if x in table else missing_fn and missing_fn(x), keys
+  )
 
 
 def copy_with_input_replacements(
@@ -107,7 +109,9 @@ def graph_replace(
   reuse_dst_scope: bool = False,
 ) -> Any:
   """Returns nested `target_ts` as they would be if computed from the replacements."""
-  replacements = {ops.convert_to_tensor(x): ops.convert_to_tensor(y) for x, y in replacement_ts.items()}
+  replacements = {
+    ops.convert_to_tensor(x): ops.convert_to_tensor(y) for x, y in replacement_ts.items()
+  }
   between = select.get_walks_intersection_ops(
     replacements, nest.flatten(target_ts), control_inputs=True, control_outputs=True
   )

@@ -51,9 +51,9 @@ class _Span(NamedTuple):
 class Timeline:
   """A step's kernels on a time axis, with a row for each that ran at the same time on a device.
 
-      options = tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE)
-      sess.run(train, options=options, run_metadata=metadata)
-      text = Timeline(metadata.step_stats).generate_chrome_trace_format()
+  options = tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE)
+  sess.run(train, options=options, run_metadata=metadata)
+  text = Timeline(metadata.step_stats).generate_chrome_trace_format()
   """
 
   def __init__(self, step_stats: Any, graph: Any = None) -> None:

@@ -27,6 +27,9 @@ def test_rows_arrows_and_memory():
     memory.allocator_name, memory.requested_bytes = "cpu", size
   events = _events(stats)
   assert [(x["name"], x["tid"]) for x in events if x["ph"] == "X"] == [("A", 0), ("B", 1), ("C", 0)]
-  assert [(x["name"], x["ts"]) for x in events if x.get("cat") == "DataFlow"] == [("b", 15), ("b", 20)]
+  assert [(x["name"], x["ts"]) for x in events if x.get("cat") == "DataFlow"] == [
+    ("b", 15),
+    ("b", 20),
+  ]
   peaks = timeline.Timeline(stats).analyze_step_stats().allocator_maximums
   assert peaks == {"cpu": (20, 13, {"a", "b", "c"})}

@@ -18,7 +18,9 @@ def write_graph(graph_or_graph_def: Any, logdir: Any, name: str, as_text: bool =
   """Writes a Graph or GraphDef to `logdir/name`, as text or as bytes, and returns that path."""
   is_graph = isinstance(graph_or_graph_def, ops.Graph)
   path = os.path.join(as_path(logdir), as_path(name))
-  write_message(graph_or_graph_def.as_graph_def() if is_graph else graph_or_graph_def, path, as_text)
+  write_message(
+    graph_or_graph_def.as_graph_def() if is_graph else graph_or_graph_def, path, as_text
+  )
   return path
 
 

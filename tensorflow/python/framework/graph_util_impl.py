@@ -10,7 +10,14 @@ from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.util.tf_export import tf_export
 
 _VARIABLES = {"Variable", "VariableV2", "VarHandleOp"}
-_VARIABLE_UPDATES = {"Assign", "AssignAdd", "AssignSub", "ScatterAdd", "ScatterSub", "ScatterUpdate"}
+_VARIABLE_UPDATES = {
+  "Assign",
+  "AssignAdd",
+  "AssignSub",
+  "ScatterAdd",
+  "ScatterSub",
+  "ScatterUpdate",
+}
 _PURE_UPDATES = {"AssignAdd": "Add", "AssignSub": "Sub"}
 # These pass on a ref or a handle as it is.
 _CARRIERS = {"Enter", "Exit", "Identity", "Merge", "NextIteration", "Switch"}
@@ -23,7 +30,9 @@ def node_name(reference: str) -> str:
 
 def with_nodes(graph_def: Any, nodes: Iterable[Any]) -> Any:
   """Returns a GraphDef like `graph_def`, but with copies of `nodes`."""
-  return graph_pb2.GraphDef(node=list(nodes), library=graph_def.library, versions=graph_def.versions)
+  return graph_pb2.GraphDef(
+    node=list(nodes), library=graph_def.library, versions=graph_def.versions
+  )
 
 
 def constant_node(name: str, value: Any, dtype: Any = None) -> Any:
@@ -125,8 +134,6 @@ def _value_of(graph: ops.Graph, variable: Any) -> ops.Tensor:
 class _Freezer:
   """Turns variables into constants, and whatever took their refs or handles into plain ops."""
 
-
-
   def __init__(self, graph_def: Any) -> None:
     self._graph_def = graph_def
     self._readers = collections.defaultdict(list)  # Of a node, by its first data input.
@@ -143,7 +150,9 @@ class _Freezer:
     rewrite = self._rewrite_handle_reader if is_resource else self._rewrite_ref_reader
     waiting = [variable.name]
     while waiting:
-      waiting += [node.name for node in self._readers.pop(waiting.pop(), ()) if rewrite(node, dtype)]
+      waiting += [
+        node.name for node in self._readers.pop(waiting.pop(), ()) if rewrite(node, dtype)
+      ]
 
   def _rewrite_ref_reader(self, node: Any, dtype: int) -> bool:
     """Returns whether the node's output was a ref too."""

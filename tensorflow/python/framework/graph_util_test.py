@@ -15,8 +15,12 @@ def test_freezing_reaches_into_conds_and_loops(graph, use_resource):
   table = tf.Variable([[1.0], [2.0], [3.0]], use_resource=use_resource)
   average = tf.Variable(1.0, use_resource=use_resource)
   training = tf.placeholder(tf.bool, [], "training")
-  _, total = tf.while_loop(lambda i, _: i < 3, lambda i, x: (i + 1, x + tf.gather(table, i)), [0, tf.zeros([1])])
-  tf.add(total, tf.cond(training, lambda: tf.identity(average.assign_sub(0.5)), lambda: average + 0), "y")
+  _, total = tf.while_loop(
+    lambda i, _: i < 3, lambda i, x: (i + 1, x + tf.gather(table, i)), [0, tf.zeros([1])]
+  )
+  tf.add(
+    total, tf.cond(training, lambda: tf.identity(average.assign_sub(0.5)), lambda: average + 0), "y"
+  )
   with tf.Session() as sess:
     sess.run(tf.global_variables_initializer())
     frozen = tf.graph_util.convert_variables_to_constants(sess, sess.graph_def, ["y"])

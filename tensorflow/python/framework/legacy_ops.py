@@ -16,7 +16,11 @@ _UNBATCHED = """Cholesky CholeskyGrad FFT FFT2D FFT3D IFFT IFFT2D IFFT3D MatrixB
   MatrixDeterminant MatrixDiag MatrixDiagPart MatrixInverse MatrixSetDiag MatrixSolve MatrixSolveLs
   MatrixTriangularSolve SelfAdjointEigV2 Svd"""
 _TENSOR_ARRAY_OPS = [
-  f"TensorArray{verb}" for verb in ("", *"Close Concat Gather Grad Read Scatter Size Split Write".split())
+  f"TensorArray{verb}"
+  for verb in (
+    "",
+    *["Close", "Concat", "Gather", "Grad", "Read", "Scatter", "Size", "Split", "Write"],
+  )
 ]
 _V1_HANDLE_OPS = """StackPush StackPop StackClose FIFOQueue PaddingFIFOQueue PriorityQueue
   RandomShuffleQueue QueueClose QueueDequeue QueueDequeueMany QueueDequeueUpTo QueueEnqueue
@@ -142,7 +146,9 @@ def _tensor_array_pack(site: _Site) -> list[Tensor]:
   handle, flow = site.inputs(dtypes.resource, dtypes.float32)
   indices = math_ops.range(gen_data_flow_ops.tensor_array_size_v3(handle, flow))
   shape = site.attr["element_shape"].shape if "element_shape" in site.attr else None
-  return [gen_data_flow_ops.tensor_array_gather_v3(handle, indices, flow, site.dtype("dtype"), shape)]
+  return [
+    gen_data_flow_ops.tensor_array_gather_v3(handle, indices, flow, site.dtype("dtype"), shape)
+  ]
 
 
 def _tensor_array_unpack(site: _Site) -> list[Tensor]:

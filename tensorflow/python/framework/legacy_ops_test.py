@@ -28,7 +28,9 @@ def test_global_batch_norm(scaled, expected):
   ]
   given = {"x": [[[[5.0]]]], "mean": [1.0], "variance": [3.0], "beta": [1.0], "gamma": [3.0]}
   y, dx, dbeta = _run(nodes, ["y:0", "d:0", "d:3"], **given)
-  np.testing.assert_allclose([y.item(), dx.item(), dbeta.item()], [expected, 7.5 if scaled else 2.5, 5], 1e-6)
+  np.testing.assert_allclose(
+    [y.item(), dx.item(), dbeta.item()], [expected, 7.5 if scaled else 2.5, 5], 1e-6
+  )
 
 
 def test_string_handles_pass_through_a_switch():

@@ -158,7 +158,9 @@ def export_scoped_meta_graph(
       excluded = _nodes_of_other_savers(whole, saver_def)
     graph_def = graph_pb2.GraphDef(versions=whole.versions, library=whole.library)
     graph_def.node.extend(
-      node for node in whole.node if is_in_scope(node.name, export_scope) and node.name not in excluded
+      node
+      for node in whole.node
+      if is_in_scope(node.name, export_scope) and node.name not in excluded
     )
     for node in graph_def.node if export_scope else ():
       unbound += _take_out_of_scope(node, export_scope)
@@ -292,7 +294,9 @@ def import_scoped_meta_graph_with_return_elements(
       graph_def, input_map, return_elements, scope, producer_op_list=op_list
     )
     meta_graph_collections.restore(
-      stored, scope[:-1], lambda key: key != unbound_inputs_col_name and restore_collections_predicate(key)
+      stored,
+      scope[:-1],
+      lambda key: key != unbound_inputs_col_name and restore_collections_predicate(key),
     )
   return _variables_in(graph, scope), elements
 

@@ -106,7 +106,9 @@ def restore(meta_graph_def: Any, scope: str, is_wanted: Callable[[str], bool]) -
   graph = ops.get_default_graph()
   variables: dict[str, Any] = {}  # A variable is one object, however many collections it is in.
   # The trainable ones come first, because old VariableDefs do not say which those are.
-  keys = sorted(meta_graph_def.collection_def, key=lambda k: (k != GraphKeys.TRAINABLE_VARIABLES, k))
+  keys = sorted(
+    meta_graph_def.collection_def, key=lambda k: (k != GraphKeys.TRAINABLE_VARIABLES, k)
+  )
   for key in filter(is_wanted, keys):
     stored = meta_graph_def.collection_def[key]
     if (kind := stored.WhichOneof("kind")) is None:

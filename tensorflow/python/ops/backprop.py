@@ -14,7 +14,12 @@ from typing import Any, TypeAlias
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import IndexedSlices, Operation, Tensor
 from tensorflow.python.framework.tensor_shape import TensorShape
-from tensorflow.python.ops import array_ops, control_flow_cond, control_flow_recovery, gradients_util
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_cond,
+  control_flow_recovery,
+  gradients_util,
+)
 from tensorflow.python.ops import control_flow_context as contexts
 from tensorflow.python.ops import control_flow_primitives as primitives
 from tensorflow.python.ops.backward_loop import BackwardLoop

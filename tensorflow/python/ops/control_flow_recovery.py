@@ -119,9 +119,13 @@ class _Search:
     forward = [x for x in op.inputs if x not in back]
     homes = [contexts.context_of(tensor) for tensor in forward]
     op._control_flow_context = _shared(homes)
-    if len(back) == len(forward) == 1 and isinstance(loop := forward[0].op._construct, ImportedLoop):
+    if len(back) == len(forward) == 1 and isinstance(
+      loop := forward[0].op._construct, ImportedLoop
+    ):
       op._construct = back[0].op._construct = loop
-      variable = self._variables[op.outputs[0]] = LoopVariable(forward[0].op.inputs[0], op.outputs[0])
+      variable = self._variables[op.outputs[0]] = LoopVariable(
+        forward[0].op.inputs[0], op.outputs[0]
+      )
       variable.next = back[0]
       loop.variables.append(variable)
     elif len(homes) == 2 and isinstance(homes[0], Branch):

@@ -6,7 +6,9 @@ from tensorflow.python.framework import meta_graph
 
 
 def _repeat(count, body, x, **options):
-  return tf.while_loop(lambda i, _: i < count, lambda i, h: (i + 1, body(i, h)), [0, x], **options)[1]
+  return tf.while_loop(lambda i, _: i < count, lambda i, h: (i + 1, body(i, h)), [0, x], **options)[
+    1
+  ]
 
 
 def _cond_in_loop(x):
@@ -77,10 +79,16 @@ def test_contexts_are_stored_as_tensorflow_reads_them(graph):
   _cond_in_loop(tf.placeholder(tf.float32, [], "x"))
   stored = meta_graph.export_scoped_meta_graph()[0].collection_def
   assert "cond_context" not in stored
-  (loop,) = map(control_flow_pb2.WhileContextDef.FromString, stored["while_context"].bytes_list.value)
-  assert loop.context_name.encode() == graph.get_operation_by_name("while/Enter").get_attr("frame_name")
+  (loop,) = map(
+    control_flow_pb2.WhileContextDef.FromString, stored["while_context"].bytes_list.value
+  )
+  assert loop.context_name.encode() == graph.get_operation_by_name("while/Enter").get_attr(
+    "frame_name"
+  )
   assert loop.loop_exit_names == ["while/Exit:0", "while/Exit_1:0"]
   assert {*loop.loop_exit_names, *loop.loop_enter_names} < set(loop.values_def.values)
   assert list(loop.values_def.external_values) == ["x:0"]
   branches = {inner.cond_ctxt.branch: inner.cond_ctxt for inner in loop.nested_contexts}
-  assert "while/cond/Sin:0" in set(branches[1].values_def.values) - set(branches[0].values_def.values)
+  assert "while/cond/Sin:0" in set(branches[1].values_def.values) - set(
+    branches[0].values_def.values
+  )

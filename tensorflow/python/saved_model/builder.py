@@ -122,7 +122,9 @@ class SavedModelBuilder:
         raise TypeError(f"main_op needs to be an Operation: {main_op!r}")
       for key in constants.MAIN_OP_KEY, constants.LEGACY_INIT_OP_KEY:
         if any(op is not main_op for op in ops.get_collection(key)):
-          raise ValueError(f"Graph already contains one or more main ops under the collection {key}.")
+          raise ValueError(
+            f"Graph already contains one or more main ops under the collection {key}."
+          )
       ops.get_collection_ref(constants.MAIN_OP_KEY)[:] = [main_op]
     if assets is not None:
       ops.get_collection_ref(constants.ASSETS_KEY)[:] = map(self._add_asset, assets)
@@ -173,5 +175,5 @@ def _check_signatures(signatures: Mapping[str, Any]) -> None:
     for name, info in (*signature.inputs.items(), *signature.outputs.items()):
       if info.WhichOneof("encoding") is None or not info.dtype:
         raise AssertionError(
-          f"The TensorInfo {name!r} of the signature {key!r} needs a dtype, and a name or coo_sparse."
+          f"The TensorInfo {name!r} of the signature {key!r} lacks its dtype or its name."
         )

@@ -36,9 +36,8 @@ contains_saved_model = maybe_saved_model_directory
 def parse_saved_model(export_dir: Any) -> Any:
   """Returns a folder's SavedModel message, or raises OSError."""
   if (path := _find_file(export_dir)) is None:
-    raise OSError(
-      f"SavedModel file does not exist at: {graph_io.as_path(export_dir)}/{{{'|'.join(_FILENAMES)}}}"
-    )
+    folder = graph_io.as_path(export_dir)
+    raise OSError(f"SavedModel file does not exist at: {folder}/{{{'|'.join(_FILENAMES)}}}")
   return graph_io.read_message(saved_model_pb2.SavedModel, path)
 
 
@@ -65,7 +64,9 @@ def _find_op(meta_graph_def: Any, scope: str | None, signature: str, *collection
     if key in meta_graph_def.collection_def:
       names = meta_graph_def.collection_def[key].node_list.value
       if len(names) != 1:
-        raise RuntimeError(f"Expected exactly one SavedModel op under {key!r}. Found: {list(names)}")
+        raise RuntimeError(
+          f"Expected exactly one SavedModel op under {key!r}. Found: {list(names)}"
+        )
       return ops.get_default_graph().as_graph_element(ops.prepend_name_scope(names[0], scope))
   return None
 
@@ -132,7 +133,7 @@ class SavedModelLoader:
     import_scope: str | None = None,
     **saver_kwargs: Any,
   ) -> tuple[Any, Any]:
-    """Returns the imported graph's Saver or None, and the `return_elements` if any were asked for."""
+    """Returns the imported graph's Saver or None, and the `return_elements` or None."""
     stored = self.get_meta_graph_def_from_tags(tags)
     with graph.as_default():
       scope = meta_graph.reserve_scope(import_scope)

@@ -8,7 +8,8 @@ import tensorflow as tf
 from tensorflow.contrib import predictor
 from tensorflow.python.framework import graph_io
 
-# Every release must read these files, so never rewrite them. In each, y = x * w**3 by a loop; w is 2.
+# Every release must read these files, so never rewrite them.
+# In each, y = x * w**3 by a loop; w is 2.
 STORED = pathlib.Path(__file__).parent / "testdata"
 
 

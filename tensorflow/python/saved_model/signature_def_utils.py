@@ -102,7 +102,7 @@ def supervised_eval_signature_def(
 
 @tf_export("saved_model.is_valid_signature", "saved_model.signature_def_utils.is_valid_signature")
 def is_valid_signature(signature_def: Any) -> bool:
-  """Returns whether this is a well-formed signature for prediction, regression or classification."""
+  """Returns whether this is a valid signature for prediction, regression or classification."""
   if signature_def is None:
     return False
   inputs, outputs = (

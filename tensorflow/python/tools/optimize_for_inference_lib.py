@@ -11,7 +11,7 @@ from tensorflow.python.tools import strip_unused_lib
 
 node_name_from_input = graph_util_impl.node_name
 
-# The positions of the inputs scale, offset, mean and variance; the name of epsilon, and its default.
+# The positions of the inputs scale, offset, mean and variance; epsilon's name and default.
 _FUSED = (1, 2, 3, 4), "epsilon", 0.0001
 _BATCH_NORMS = {
   "BatchNormWithGlobalNormalization": ((4, 3, 1, 2), "variance_epsilon", 0.0),

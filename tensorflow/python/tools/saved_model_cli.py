@@ -87,7 +87,9 @@ def run_saved_model_with_feed_dict(
   signature = _signature(saved_model_dir, tag_set, signature_def_key)
   for key in input_tensor_key_feed_dict:
     if key not in signature.inputs:
-      raise ValueError(f'"{key}" is not a valid input key. The keys are {sorted(signature.inputs)}.')
+      raise ValueError(
+        f'"{key}" is not a valid input key. The keys are {sorted(signature.inputs)}.'
+      )
   paths = {key: _output_path(outdir, key, overwrite_flag) for key in signature.outputs if outdir}
   find = utils.get_tensor_from_tensor_info
   with session.Session(worker or "", ops.Graph()) as sess:

@@ -8,7 +8,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from tensorflow.python.client import session
-from tensorflow.python.framework import dtypes, errors, graph_util_impl, importer, op_def_registry, ops
+from tensorflow.python.framework import (
+  dtypes,
+  errors,
+  graph_util_impl,
+  importer,
+  op_def_registry,
+  ops,
+)
 from tensorflow.python.framework.graph_util_impl import node_name, with_nodes
 from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.tools import optimize_for_inference_lib, strip_unused_lib
@@ -66,7 +73,9 @@ def _strip_unused_nodes(job: _Job, type: Values = ("float",), shape: Values = ()
   for node in result.node:
     if shape and node.name in cuts:
       sizes = [int(size) for size in shape[0].split(",")]
-      node.attr["shape"].shape.CopyFrom(TensorShape([None if n < 0 else n for n in sizes]).as_proto())
+      node.attr["shape"].shape.CopyFrom(
+        TensorShape([None if n < 0 else n for n in sizes]).as_proto()
+      )
   return result
 
 
@@ -97,10 +106,14 @@ def _fold_constants(job: _Job) -> Any:
     }
     values = sess.run(folded)
   nodes = (
-    graph_util_impl.constant_node(x.name, values[x.name], folded[x.name].dtype) if x.name in folded else x
+    graph_util_impl.constant_node(x.name, values[x.name], folded[x.name].dtype)
+    if x.name in folded
+    else x
     for x in job.graph_def.node
   )
-  return graph_util_impl.extract_sub_graph(with_nodes(job.graph_def, nodes), job.inputs + job.outputs)
+  return graph_util_impl.extract_sub_graph(
+    with_nodes(job.graph_def, nodes), job.inputs + job.outputs
+  )
 
 
 def _fold_old_batch_norms(job: _Job) -> Any:
@@ -115,7 +128,11 @@ def _fold_batch_norms(job: _Job) -> Any:
   value_of = optimize_for_inference_lib.values_from_const
   for node in [node for node in nodes.values() if node.op == "Mul" and len(node.input) == 2]:
     product, factor = (nodes[node_name(name)] for name in node.input)
-    if product.op not in ("Conv2D", "MatMul") or reads[product.name] > 1 or product.name in job.outputs:
+    if (
+      product.op not in ("Conv2D", "MatMul")
+      or reads[product.name] > 1
+      or product.name in job.outputs
+    ):
       continue
     weights = nodes[node_name(product.input[1])]
     is_channels_first = "data_format" in product.attr and product.attr["data_format"].s != b"NHWC"
@@ -148,7 +165,10 @@ def _sort_by_execution_order(job: _Job) -> Any:
 
 
 def _add_default_attributes(job: _Job) -> Any:
-  result, registered = with_nodes(job.graph_def, job.graph_def.node), op_def_registry.get_registered_ops()
+  result, registered = (
+    with_nodes(job.graph_def, job.graph_def.node),
+    op_def_registry.get_registered_ops(),
+  )
   for node in result.node:
     for attr in registered[node.op].attr if node.op in registered else ():
       if attr.HasField("default_value") and attr.name not in node.attr:
