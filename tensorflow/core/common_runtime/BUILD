@@ -16,6 +16,7 @@ tf_cc_library(
     units = 2,
     deps = [
         "//tensorflow/core/framework",
+        "//tensorflow/core/framework/calls",
         "//tensorflow/core/graph",
         "//tensorflow/core/public",
         "//tensorflow/stream_executor/host",

@@ -3,13 +3,14 @@
 #include <memory>
 #include <mutex>
 
+#include "tensorflow/core/framework/calls/blocking_runner.h"
 #include "tensorflow/core/framework/function_library.h"
 #include "tensorflow/core/framework/kernel.h"
 
 namespace headrace {
 
 // Runs library functions as plans, each on its caller's device. Thread-safe.
-class FunctionRuntime final : public FunctionRunner {
+class FunctionRuntime final : public BlockingFunctionRunner {
  public:
   // Functions cannot recurse, and calls nest no deeper than this.
   static constexpr int kMaxCallDepth = 100;
@@ -22,6 +23,11 @@ class FunctionRuntime final : public FunctionRunner {
 
   absl::StatusOr<std::shared_ptr<const Function>> Instantiate(const FunctionRef& function,
                                                               Device& device) override;
+  absl::StatusOr<std::vector<Tensor>> CallAndWait(const Function& function, Device& device,
+                                                  std::vector<Tensor> arguments,
+                                                  Cancellation& cancellation,
+                                                  std::chrono::milliseconds timeout) override;
+  const FunctionDef* FindFunction(std::string_view name) override;
 
  private:
   std::recursive_mutex mutex_;

@@ -10,6 +10,7 @@ cc_library(
     deps = [
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/control_flow",
+        "//tensorflow/core/kernels/data",
         "//tensorflow/core/kernels/data_flow",
         "//tensorflow/core/kernels/files",
         "//tensorflow/core/kernels/image",

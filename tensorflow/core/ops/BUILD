@@ -15,6 +15,7 @@ tf_cc_library(
         "//tensorflow/core/framework",
         "//tensorflow/core/ops/array",
         "//tensorflow/core/ops/data_flow",
+        "//tensorflow/core/ops/dataset",
         "//tensorflow/core/ops/image",
         "//tensorflow/core/ops/io",
         "//tensorflow/core/ops/logging",
