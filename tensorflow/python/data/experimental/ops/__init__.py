@@ -1,0 +1,5 @@
+"""The sources and transformations of `tf.data.experimental`."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)

@@ -1,0 +1,80 @@
+"""The graph side of `Dataset.from_generator`."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from tensorflow.python.data.ops.structured_function import StructuredFunction
+from tensorflow.python.data.util import nest, structure
+from tensorflow.python.framework import dtypes, ops
+from tensorflow.python.framework.tensor_spec import TensorSpec
+from tensorflow.python.ops import gen_dataset_ops, script_ops
+
+
+class _Passes:
+  """The passes over a generator that are in progress, by number."""
+
+  def __init__(self, generator: Callable[..., Iterable[Any]], element_spec: Any) -> None:
+    self._generator = generator
+    self._element_spec = element_spec
+    self._numbers = itertools.count()
+    self._iterators: dict[int, Iterator[Any]] = {}
+
+  def begin(self, *args: Any) -> np.int64:
+    number = next(self._numbers)
+    self._iterators[number] = iter(self._generator(*args))
+    return np.int64(number)
+
+  def advance(self, number: Any) -> list[np.ndarray]:
+    element = next(self._iterators[int(number)])
+    try:
+      values = nest.flatten_up_to(self._element_spec, element)
+    except (TypeError, ValueError) as error:
+      raise TypeError(
+        f"`generator` yielded an element that did not match the expected structure. {error}"
+      ) from None
+    return list(map(_to_array, values, nest.flatten(self._element_spec)))
+
+  def end(self, number: Any) -> Any:
+    self._iterators.pop(int(number), None)
+    return number
+
+
+def _to_array(value: Any, spec: TensorSpec) -> np.ndarray:
+  try:
+    array = np.asarray(value, spec.dtype.as_numpy_dtype)
+  except (TypeError, ValueError, OverflowError) as error:
+    raise TypeError(
+      "`generator` yielded an element that could not be converted to the expected type, "
+      f"{spec.dtype.name}: {error}"
+    ) from None
+  if not spec.shape.is_compatible_with(array.shape):
+    raise ValueError(
+      f"`generator` yielded an element of shape {array.shape} where an element of shape "
+      f"{spec.shape} was expected."
+    )
+  return array
+
+
+def make_variant(
+  generator: Callable[..., Iterable[Any]], element_spec: Any, args: Sequence[Any]
+) -> ops.Tensor:
+  """Returns a dataset that calls `generator(*args)` for each pass."""
+  if not callable(generator):
+    raise TypeError("`generator` must be callable.")
+  tensors = [ops.convert_to_tensor(arg, name="args") for arg in args]
+  passes = _Passes(generator, element_spec)
+  types = structure.get_flat_tensor_types(element_spec)
+  number = TensorSpec([], dtypes.int64)
+  functions = [
+    StructuredFunction(func, "from_generator", spec)
+    for func, spec in [
+      (lambda: script_ops.py_func(passes.begin, tensors, dtypes.int64), ()),
+      (lambda n: script_ops.py_func(passes.advance, [n], types), number),
+      (lambda n: script_ops.py_func(passes.end, [n], dtypes.int64), number),
+    ]
+  ]
+  arguments: list[Any] = [f.captured for f in functions] + [f.added() for f in functions]
+  return gen_dataset_ops.generator_dataset(*arguments, **structure.flat_attrs(element_spec))

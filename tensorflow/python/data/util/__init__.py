@@ -1,0 +1,5 @@
+"""How datasets describe their elements."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)
