@@ -148,7 +148,7 @@ def make_one_shot_iterator(dataset: Dataset) -> Iterator:
 
 def _make_factory(variant: Tensor) -> str:
   """Adds a function without arguments that makes `variant` afresh, and returns its name."""
-  graph = variant.graph
+  graph: Any = variant.graph
   body = sorted(library_function._with_ancestors([variant.op]), key=lambda op: op._id)
   for op in body:
     is_state = any(x.dtype == dtypes.resource or x.dtype != x.dtype.base_dtype for x in op.outputs)
@@ -161,6 +161,8 @@ def _make_factory(variant: Tensor) -> str:
   c_function = c_api.TF_GraphToFunction(
     graph._c_graph, "_make_dataset", True, [op._c_op for op in body], [], ([variant._tf_output], ()), ""
   )
-  function = library_function.LibraryFunction(c_function, None, graph._functions.values())  # type: ignore[arg-type]
+  function = library_function.LibraryFunction(
+    c_function, lambda: library_function.Body(graph, [], [variant]), graph._functions.values()
+  )
   function.add_to_graph(ops.get_default_graph())
   return function.name
