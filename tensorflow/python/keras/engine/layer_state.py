@@ -271,6 +271,4 @@ def _as_loss(loss: Any, inputs: Any) -> Any:
 def _select(items: list[Any], flag: str, inputs: Any) -> list[Any]:
   if inputs is None:
     return [item for item in items if getattr(item, flag, True)]
-  conditional = [item for item in items if not getattr(item, flag, True)]
-  reachable = tf_utils.get_reachable_from_inputs(inputs, conditional) if conditional else ()
-  return [item for item in conditional if item in reachable]
+  return tf_utils.dependents_among([x for x in items if not getattr(x, flag, True)], inputs)

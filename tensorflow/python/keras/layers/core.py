@@ -9,3 +9,6 @@ from tensorflow.python.keras.layers.noise import (
   SpatialDropout3D,
 )
 from tensorflow.python.keras.layers.reshaping import Flatten, Permute, RepeatVector, Reshape
+from tensorflow.python.keras.layers.advanced_activations import Activation
+from tensorflow.python.keras.layers.identities import ActivityRegularization, Masking
+from tensorflow.python.keras.layers.lambda_layer import Lambda

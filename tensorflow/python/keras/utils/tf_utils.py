@@ -66,3 +66,22 @@ def get_reachable_from_inputs(inputs: Iterable[Any], targets: Any = None) -> set
     pending += [successor for successor in following if successor not in reached]
     reached.update(following)
   return reached
+
+
+def dependents_among(items: list[Any], inputs: Any) -> list[Any]:
+  """Returns the tensors or operations of `items` that depend on any of `inputs`."""
+  followers: dict[Any, list[Any]] = {item: [] for item in items}
+  pending = list(followers)
+  while pending:  # Looks only at the part of the graph that leads to `items`.
+    item = pending.pop()
+    is_op = isinstance(item, ops.Operation)
+    for source in [*item.inputs, *item.control_inputs] if is_op else [item.op]:
+      if source not in followers:
+        pending.append(source)
+      followers.setdefault(source, []).append(item)
+  pending, reached = nest.flatten(inputs, expand_composites=True), set()
+  while pending:
+    if (item := pending.pop()) not in reached:
+      reached.add(item)
+      pending += followers.get(item, ())
+  return [item for item in items if item in reached]
