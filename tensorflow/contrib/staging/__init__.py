@@ -1,0 +1,5 @@
+"""Staging areas."""
+
+from tensorflow.python.ops.staging import MapStagingArea, StagingArea
+
+__all__ = ["MapStagingArea", "StagingArea"]

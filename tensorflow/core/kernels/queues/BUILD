@@ -1,0 +1,12 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
+
+tf_cc_library(
+    name = "queues",
+    deps = [
+        "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/random",
+        "//tensorflow/core/kernels/resources",
+    ],
+)

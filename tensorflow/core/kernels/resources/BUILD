@@ -1,0 +1,10 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
+
+tf_cc_library(
+    name = "resources",
+    deps = [
+        "//tensorflow/core/framework",
+    ],
+)
