@@ -3,8 +3,8 @@
 from tensorflow.contrib.lookup import lookup_ops
 from tensorflow.contrib.lookup.lookup_ops import (
   FastHashSpec,
-  HashTable,
   HasherSpec,
+  HashTable,
   IdTableWithHashBuckets,
   InitializableLookupTableBase,
   KeyValueTensorInitializer,

@@ -46,6 +46,7 @@ class BaseSession(SessionInterface):
   _DEFAULT_CONFIG = b""  # Serialized, so that a session without a config needs no protobuf.
 
   _session: Any = None  # Until the native session exists.
+  _queue_runner_failure = ""  # Set by the first queue runner that fails in this session.
 
   def __init__(
     self, target: str | bytes = "", graph: ops.Graph | None = None, config: Any = None
@@ -144,7 +145,7 @@ class BaseSession(SessionInterface):
         return step(values)
       return step(values, *_step_options(options, run_metadata))
     except errors.OpError as error:
-      errors_location.locate(error, self._graph)
+      self._explain(error)
       raise
 
   def make_callable(
@@ -161,7 +162,7 @@ class BaseSession(SessionInterface):
     try:
       step = steps.make_step(self._session, feeds, resolved)
     except errors.OpError as error:
-      errors_location.locate(error, self._graph)
+      self._explain(error)
       raise
 
     def call(values: tuple[Any, ...], *options: Any) -> Any:
@@ -170,7 +171,7 @@ class BaseSession(SessionInterface):
       try:
         return step(values, *options)
       except errors.OpError as error:
-        errors_location.locate(error, self._graph)
+        self._explain(error)
         raise
 
     def call_with_options(*values: Any, options: Any = None, run_metadata: Any = None) -> Any:
@@ -200,6 +201,13 @@ class BaseSession(SessionInterface):
     self._closed = True
     self._steps.clear()
     c_api.TF_CloseSession(self._session)
+
+  def _explain(self, error: errors.OpError) -> None:
+    errors_location.locate(error, self._graph)
+    is_closed_queue = isinstance(error, errors.OutOfRangeError) and "is closed" in error.message
+    if is_closed_queue and self._queue_runner_failure:
+      error._message = f"{error.message}\n{self._queue_runner_failure}"
+      error.args = (error._message,)
 
   def _check_usable(self) -> None:
     if self._closed:

@@ -153,8 +153,12 @@ class _MutableTable(_Table):
     with ops.init_scope():
       self._adopt(op(value_dtype=self._value_dtype, use_node_name_sharing=checkpoint, **arguments))
       if checkpoint:
-        # TensorFlow's key is the name as it was given, whatever the scope.
-        name = arguments["name"] or self._name
+        # TensorFlow's key is the name as it was given, whatever the scope. A second table of that
+        # name goes by its node's, so that neither is lost.
+        name = arguments["name"]
+        others = ops.get_collection(ops.GraphKeys.SAVEABLE_OBJECTS)
+        if not name or any(other.name == name for other in others):
+          name = self._resource_handle.op.name
         ops.add_to_collection(ops.GraphKeys.SAVEABLE_OBJECTS, _TableSaveable(self, name))
 
   def _gather_saveables_for_checkpoint(self) -> dict[str, Any]:

@@ -60,7 +60,9 @@ class _Batcher:
       return [[3] if i in sparse else shape for i, shape in enumerate(given)]
     first = int(self._enqueue_many)
     return [
-      functools.reduce(TensorShape.merge_with, [x.shape.with_rank_at_least(first)[first:] for x in xs])
+      functools.reduce(
+        TensorShape.merge_with, [x.shape.with_rank_at_least(first)[first:] for x in xs]
+      )
       for xs in zip(*self._examples, strict=True)
     ]
 
@@ -123,7 +125,9 @@ def batch(
       queue = kind(capacity, *layout, shared_name=shared_name)
       summarize_fullness(f"fraction_of_{capacity}_full", queue.size(), capacity)
     else:
-      queue = queues.RandomShuffleQueue(capacity, min_after_dequeue, *layout, None, seed, shared_name)
+      queue = queues.RandomShuffleQueue(
+        capacity, min_after_dequeue, *layout, None, seed, shared_name
+      )
       room = capacity - min_after_dequeue
       spare = math_ops.maximum(0, queue.size() - min_after_dequeue)
       summarize_fullness(f"fraction_over_{min_after_dequeue}_of_{room}_full", spare, room)

@@ -118,7 +118,8 @@ absl::StatusOr<std::pair<Tensor, Tensor>> LookupTable::Export() const {
 absl::StatusOr<std::pair<Tensor, Tensor>> LookupTable::ExportBuckets() const {
   const auto& [key, value, is_mutable, layout] = spec_;
   int64_t count = layout->least_buckets;
-  while (static_cast<double>(entries_.size()) > static_cast<double>(count) * layout->max_load_factor) {
+  while (static_cast<double>(entries_.size()) >
+         static_cast<double>(count) * layout->max_load_factor) {
     TF_ASSIGN_OR_RETURN(count, MultiplyDims(count, 2));
   }
   TF_ASSIGN_OR_RETURN(Tensor keys, Tensor::Allocate(key.dtype, {count, key.shape.num_elements()}));
@@ -162,7 +163,8 @@ absl::Status LookupTable::CheckValues(const Tensor& values, const Shape& outer) 
 absl::StatusOr<int64_t> LookupTable::CountEntries(const Tensor& keys, const Tensor& values) const {
   // Exported buckets are matrices, whatever the shapes of their items.
   const auto unflattened = [&](const Tensor& items, const ItemType& type) {
-    const bool is_flat = spec_.buckets && items.rank() == 2 && items.dim(1) == type.shape.num_elements();
+    const bool is_flat =
+        spec_.buckets && items.rank() == 2 && items.dim(1) == type.shape.num_elements();
     return is_flat ? items.Reshaped(type.Array({items.dim(0)})) : items;
   };
   TF_ASSIGN_OR_RETURN(const Shape outer, CheckKeys(unflattened(keys, spec_.key)));

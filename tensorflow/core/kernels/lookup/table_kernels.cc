@@ -8,8 +8,8 @@ namespace headrace {
 namespace {
 
 absl::StatusOr<BucketLayout> BucketLayoutOf(KernelContext& ctx, const ItemType& key) {
-  BucketLayout layout = {{}, {}, ctx.attr<int64_t>("initial_num_buckets"),
-                         ctx.attr<float>("max_load_factor")};
+  BucketLayout layout = {
+      {}, {}, ctx.attr<int64_t>("initial_num_buckets"), ctx.attr<float>("max_load_factor")};
   if (layout.least_buckets < 4 || (layout.least_buckets & (layout.least_buckets - 1)) != 0) {
     return errors::InvalidArgument("Number of buckets must be at least 4 and a power of 2, got: ",
                                    layout.least_buckets);
@@ -66,8 +66,8 @@ class TableKernel final : public HandleKernel {
 
   absl::Status Attach(KernelContext&, const std::shared_ptr<Resource>& resource) override {
     const auto* table = dynamic_cast<LookupTable*>(resource.get());
-    if (table != nullptr && table->spec().key.dtype == key_dtype_ && table->spec().value == value_ &&
-        table->spec().is_mutable == is_mutable_) {
+    if (table != nullptr && table->spec().key.dtype == key_dtype_ &&
+        table->spec().value == value_ && table->spec().is_mutable == is_mutable_) {
       return absl::OkStatus();
     }
     return SharedWithAnother(absl::StrCat("table from ", key_dtype_, " to ", value_.dtype));

@@ -175,7 +175,8 @@ absl::Status ApplySparseGradient(KernelContext& ctx) {
   const int64_t rows = accumulator->shape().dim(0);
   for (const int64_t index : indices) {
     if (index < 0 || (rows != kUnknownDim && index >= rows)) {
-      return errors::InvalidArgument("The index ", index, " is not a row of ", accumulator->shape());
+      return errors::InvalidArgument("The index ", index, " is not a row of ",
+                                     accumulator->shape());
     }
   }
   return accumulator->Apply(ctx.input(1).IntAt(0), indices, row_shape, ctx.input(3));
@@ -190,7 +191,8 @@ absl::Status StartTakeGradient(KernelContext& ctx, const AsyncKernel::Done& done
   accumulator->Take(ctx, required, done);
   return absl::OkStatus();
 }
-REGISTER_KERNEL("AccumulatorTakeGradient", kCpu, MakeKernel<StartsKernel<StartTakeGradient<false>>>);
+REGISTER_KERNEL("AccumulatorTakeGradient", kCpu,
+                MakeKernel<StartsKernel<StartTakeGradient<false>>>);
 REGISTER_KERNEL("SparseAccumulatorTakeGradient", kCpu,
                 MakeKernel<StartsKernel<StartTakeGradient<true>>>);
 

@@ -92,7 +92,8 @@ struct Queue::Taking {
 void Queue::Dequeue(Step& step, int64_t count, bool settle_for_fewer, Receiver receiver) {
   const auto taking = std::make_shared<Taking>(Taking{count, settle_for_fewer, {}});
   watch_->BeginWait(step);
-  const auto finish = [this, &step, taking, receiver = std::move(receiver)](const absl::Status& status) {
+  const auto finish = [this, &step, taking,
+                       receiver = std::move(receiver)](const absl::Status& status) {
     watch_->EndWait(step);
     if (!status.ok()) return receiver(status);
     receiver(std::move(taking->elements));

@@ -47,7 +47,7 @@ class FakeQueueKernel final : public Kernel {
   }
 
  private:
-  Variable old_handle_{"handle", DataType::kString};
+  Variable old_handle_{"handle", DataType::kString, {2}};
 };
 REGISTER_KERNEL("FakeQueue", kCpu, MakeKernel<FakeQueueKernel>);
 
@@ -129,7 +129,8 @@ absl::Status StartDequeue(KernelContext& ctx, const AsyncKernel::Done& done) {
 REGISTER_HANDLE_KERNELS("QueueDequeue", MakeKernel<StartsKernel<StartDequeue>>);
 
 // Copies `from` into the first corner of the array of shape `room` at `to`, from `axis` inwards.
-void CopyIntoCorner(const Tensor& from, int64_t offset, const Shape& room, int axis, std::byte* to) {
+void CopyIntoCorner(const Tensor& from, int64_t offset, const Shape& room, int axis,
+                    std::byte* to) {
   const int rank = from.rank();
   const int64_t count = from.shape().Product(axis, rank);
   if (count == 0) return;
@@ -183,7 +184,8 @@ absl::Status StartDequeueBatch(KernelContext& ctx, const AsyncKernel::Done& done
   const int64_t count = ctx.input(1).IntAt(0);
   if (count < 0) return errors::InvalidArgument("Requested ", count, " < 0 elements");
   if (queue->spec().shapes.empty()) {
-    return errors::InvalidArgument(queue->spec().kind, "'s DequeueMany and DequeueUpTo require the ",
+    return errors::InvalidArgument(queue->spec().kind,
+                                   "'s DequeueMany and DequeueUpTo require the ",
                                    "components to have specified shapes.");
   }
   queue->Dequeue(ctx.step(), count, kSettleForFewer, [&ctx, queue, done](auto elements) {

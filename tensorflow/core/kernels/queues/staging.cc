@@ -107,7 +107,8 @@ class StagingArea final : public Monitor {
     for (size_t i = 0; i < parts.size(); ++i) {
       if (parts[i].has_value()) tuple[i] = parts[i];
     }
-    if (std::all_of(tuple.begin(), tuple.end(), IsThere)) complete_.insert(incomplete_.extract(key));
+    if (std::all_of(tuple.begin(), tuple.end(), IsThere))
+      complete_.insert(incomplete_.extract(key));
     return absl::OkStatus();
   }
 

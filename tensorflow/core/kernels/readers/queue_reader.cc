@@ -93,7 +93,8 @@ std::optional<absl::Status> QueueReader::ReadStretch(OpenFile& file, int64_t at_
   if (!file.cursor) {
     TF_ASSIGN_OR_RETURN(file.cursor, format_.open(file.path));
   }
-  for (size_t bytes = 0; bytes < kStretchBytes || static_cast<int64_t>(records.size()) < at_least;) {
+  for (size_t bytes = 0;
+       bytes < kStretchBytes || static_cast<int64_t>(records.size()) < at_least;) {
     TF_ASSIGN_OR_RETURN(std::optional<KeyedRecord> record, file.cursor());
     if (!record) return absl::OkStatus();
     bytes += sizeof(KeyedRecord) + record->key.size() + record->value.size();

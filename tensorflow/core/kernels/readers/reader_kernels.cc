@@ -56,7 +56,8 @@ absl::Status ReaderCount(KernelContext& ctx) {
   return absl::OkStatus();
 }
 REGISTER_HANDLE_KERNELS("ReaderNumRecordsProduced", ReaderCount<&ReaderProgress::records>);
-REGISTER_HANDLE_KERNELS("ReaderNumWorkUnitsCompleted", ReaderCount<&ReaderProgress::files_finished>);
+REGISTER_HANDLE_KERNELS("ReaderNumWorkUnitsCompleted",
+                        ReaderCount<&ReaderProgress::files_finished>);
 
 absl::Status ResetReader(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const auto reader, FollowHandle<QueueReader>(ctx));
@@ -105,7 +106,8 @@ absl::Status RestoreReader(KernelContext& ctx) {
     return number;
   };
   ReaderProgress progress;
-  for (const auto& [tag, count] : kStateCounts) progress.*count = static_cast<int64_t>(consume(tag));
+  for (const auto& [tag, count] : kStateCounts)
+    progress.*count = static_cast<int64_t>(consume(tag));
   const uint64_t path_size = consume(kStatePathTag);
   if (!is_valid || path_size != state.size() || progress.files_finished > progress.files_started) {
     return errors::InvalidArgument("Could not parse state for ", reader->format().kind);

@@ -86,7 +86,8 @@ absl::StatusOr<RecordFormat> RecordFormat::Of(const NodeInfo& node) {
   if (kind == "WholeFileReader") return RecordFormat{kind, true, OpenWholeFile};
   if (kind == "TextLineReader") {
     TF_ASSIGN_OR_RETURN(const int64_t header_lines, CountAttr(node, "skip_header_lines", 0));
-    return RecordFormat{kind, false, [=](const auto& path) { return OpenLines(path, header_lines); }};
+    return RecordFormat{kind, false,
+                        [=](const auto& path) { return OpenLines(path, header_lines); }};
   }
   const bool is_tf_records = kind == "TFRecordReader";
   const auto* name = node.FindAttr<std::string>(is_tf_records ? "compression_type" : "encoding");
@@ -100,8 +101,8 @@ absl::StatusOr<RecordFormat> RecordFormat::Of(const NodeInfo& node) {
   TF_ASSIGN_OR_RETURN(layout.record, CountAttr(node, "record_bytes", 1));
   TF_ASSIGN_OR_RETURN(layout.footer, CountAttr(node, "footer_bytes", 0));
   TF_ASSIGN_OR_RETURN(layout.hop, CountAttr(node, "hop_bytes", 0));
-  return RecordFormat{kind, false,
-                      [=](const auto& path) { return OpenFixedRecords(path, layout, compression); }};
+  return RecordFormat{
+      kind, false, [=](const auto& path) { return OpenFixedRecords(path, layout, compression); }};
 }
 
 }  // namespace headrace

@@ -42,8 +42,8 @@ absl::StatusOr<ResourceHandle> ReadHandle(const KernelContext& ctx, int input) {
   const Tensor& tensor = ctx.input(input);
   const bool is_old = tensor.dtype() == DataType::kString;
   if (tensor.num_elements() != (is_old ? 2 : 1)) {
-    return errors::InvalidArgument(ctx.node().InputName(input), " must be one handle, but has shape ",
-                                   tensor.shape());
+    return errors::InvalidArgument(ctx.node().InputName(input),
+                                   " must be one handle, but has shape ", tensor.shape());
   }
   if (is_old) {
     return ResourceHandle{ctx.device().name(), tensor.data<std::string>()[0],

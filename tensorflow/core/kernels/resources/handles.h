@@ -27,7 +27,7 @@ class HandleKernel : public Kernel {
  private:
   ResourceHandle address_;
   Tensor handle_;
-  Variable old_handle_{"handle", DataType::kString};
+  Variable old_handle_{"handle", DataType::kString, {2}};
 };
 
 absl::StatusOr<ResourceHandle> ReadHandle(const KernelContext& ctx, int input);

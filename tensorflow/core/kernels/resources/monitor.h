@@ -23,8 +23,8 @@ class Monitor : public Resource, public std::enable_shared_from_this<Monitor> {
   struct Request {
     Line line;
     std::function<Outcome()> attempt;
-    AsyncKernel::Done done;                   // Called once, without the lock.
-    std::function<void()> undo = nullptr;     // Called under the lock if the request fails.
+    AsyncKernel::Done done;                // Called once, without the lock.
+    std::function<void()> undo = nullptr;  // Called under the lock if the request fails.
   };
 
   void Await(Cancellation& cancellation, Request request);
