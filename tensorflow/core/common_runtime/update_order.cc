@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "absl/strings/match.h"
 #include "tensorflow/core/graph/traversal.h"
 
 namespace headrace {
@@ -24,7 +25,8 @@ std::vector<std::vector<Access>> FindAccesses(const Graph& graph, const Frames& 
     const DataTypes& outputs = node.info->output_types();
     const bool yields_ref = !outputs.empty() && IsRef(outputs[0]);
     if (node.inputs.empty()) {
-      if (yields_ref) aliased[id] = id;
+      // The string handle of a queue or an accumulator is a ref too, but is never written.
+      if (yields_ref && !absl::EndsWith(node.op().outputs[0].name, "handle")) aliased[id] = id;
       continue;
     }
     if (yields_ref || node.op().aliases_input) aliased[id] = aliased[node.inputs[0].node];

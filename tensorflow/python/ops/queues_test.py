@@ -79,26 +79,27 @@ def test_sharing_and_choosing(sess):
     sess.run(first.enqueue(fed), {fed: [1]})
 
 
-def test_threads_that_time_out_still_see_each_element_once(sess):
-  queue = tf.FIFOQueue(4, tf.int32, [])
-  fill, take, close = queue.enqueue(tf.placeholder(tf.int32, [], "n")), queue.dequeue_up_to(7), queue.close()
+def test_elements_come_once_beside_dequeues_that_time_out(sess):
+  queue, item = tf.FIFOQueue(4, tf.int32, []), tf.placeholder(tf.int32, [])
+  fill, close = queue.enqueue(item), queue.close()
 
-  def consume():
+  def consume(take, options):
     seen = []
     while True:
       try:
-        seen += sess.run(take, options=tf.RunOptions(timeout_in_ms=20)).tolist()
+        seen += sess.run(take, options=options).tolist()
       except tf.errors.DeadlineExceededError:
         continue
       except tf.errors.OutOfRangeError:
         return seen
 
+  takes = [queue.dequeue_up_to(7), queue.dequeue_up_to(3), queue.dequeue_many(1001)]
   with ThreadPoolExecutor(3) as pool:
-    consumers = [pool.submit(consume) for _ in range(3)]
+    consumers = pool.map(consume, takes, [None, None, tf.RunOptions(timeout_in_ms=2)])
     for n in range(1000):
-      sess.run(fill, {"n:0": n})
+      sess.run(fill, {item: n})
     sess.run(close)
-  assert sorted(n for consumer in consumers for n in consumer.result()) == list(range(1000))
+  assert sorted(n for seen in consumers for n in seen) == list(range(1000))
 
 
 def test_closing_frees_a_blocked_enqueue(sess):

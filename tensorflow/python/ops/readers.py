@@ -5,7 +5,7 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
-from tensorflow.python.ops import gen_data_flow_ops, gen_reader_ops, queues
+from tensorflow.python.ops import gen_data_flow_ops, gen_io_ops, queues
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -21,7 +21,7 @@ class ReaderBase:
   supports_serialize = property(lambda self: self._supports_serialize)
 
   def _op(self, op: str) -> Callable[..., Any]:
-    return queues.op_for_handle(gen_reader_ops, f"reader_{op}", self._reader_ref)
+    return queues.op_for_handle(gen_io_ops, f"reader_{op}", self._reader_ref)
 
   def _handle_of(self, queue: Any) -> Tensor:
     handle = queue if isinstance(queue, ops.Tensor) else queue.queue_ref
@@ -63,7 +63,7 @@ class IdentityReader(ReaderBase):
   """Yields each queued string as both key and value."""
 
   def __init__(self, name: str | None = None) -> None:
-    super().__init__(gen_reader_ops.identity_reader_v2(name=name), supports_serialize=True)
+    super().__init__(gen_io_ops.identity_reader_v2(name=name), supports_serialize=True)
 
 
 @tf_export("WholeFileReader")
@@ -71,7 +71,7 @@ class WholeFileReader(ReaderBase):
   """Yields each file's name and contents."""
 
   def __init__(self, name: str | None = None) -> None:
-    super().__init__(gen_reader_ops.whole_file_reader_v2(name=name), supports_serialize=True)
+    super().__init__(gen_io_ops.whole_file_reader_v2(name=name), supports_serialize=True)
 
 
 @tf_export("TextLineReader")
@@ -79,7 +79,7 @@ class TextLineReader(ReaderBase):
   """Yields lines without their ends. A key is "file:number", from 1."""
 
   def __init__(self, skip_header_lines: int | None = None, name: str | None = None) -> None:
-    super().__init__(gen_reader_ops.text_line_reader_v2(skip_header_lines, name=name))
+    super().__init__(gen_io_ops.text_line_reader_v2(skip_header_lines, name=name))
 
 
 @tf_export("FixedLengthRecordReader")
@@ -99,7 +99,7 @@ class FixedLengthRecordReader(ReaderBase):
     encoding: str | None = None,
   ) -> None:
     super().__init__(
-      gen_reader_ops.fixed_length_record_reader_v2(
+      gen_io_ops.fixed_length_record_reader_v2(
         record_bytes, header_bytes, footer_bytes, hop_bytes, encoding=encoding, name=name
       )
     )
@@ -111,7 +111,7 @@ class TFRecordReader(ReaderBase):
 
   def __init__(self, name: str | None = None, options: Any = None) -> None:
     compression = compression_name(options)
-    super().__init__(gen_reader_ops.tf_record_reader_v2(compression_type=compression, name=name))
+    super().__init__(gen_io_ops.tf_record_reader_v2(compression_type=compression, name=name))
 
 
 def compression_name(options: Any) -> str:

@@ -60,7 +60,9 @@ def test_whole_records_come_before_damage(sess, reader, tmp_path):
     sess.run(read)
 
 
-@pytest.mark.parametrize(("kind", "value"), [("IdentityReader", b"a"), ("WholeFileReader", b"\r\n")])
+@pytest.mark.parametrize(
+  ("kind", "value"), [("IdentityReader", b"a"), ("WholeFileReader", b"\r\n")]
+)
 def test_state(sess, reader, tmp_path, kind, value):
   (tmp_path / "a").write_bytes(b"\r\n")
   files = reader(kind)

@@ -9,6 +9,7 @@ from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
 from tensorflow.python.ops import (
   array_ops,
   control_flow_ops,
+  file_ops,
   math_ops,
   queues,
   random_ops,
@@ -35,10 +36,8 @@ def summarize_fullness(name: str, count: Tensor, room: int) -> None:
 @tf_export("train.match_filenames_once", "io.match_filenames_once")
 def match_filenames_once(pattern: TensorLike, name: str | None = None) -> Any:
   """Returns a local variable that holds the files matching `pattern` when it is initialised."""
-  from tensorflow.python.ops import io_ops
-
   with ops.name_scope(name, "matching_filenames", [pattern]) as scope:
-    return _local_variable(io_ops.matching_files(pattern), scope, validate_shape=False)
+    return _local_variable(file_ops.matching_files(pattern), scope, validate_shape=False)
 
 
 @tf_export("train.limit_epochs")

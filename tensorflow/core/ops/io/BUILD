@@ -9,6 +9,7 @@ tf_cc_library(
     name = "io",
     deps = [
         "//tensorflow/core/framework",
+        "//tensorflow/core/ops/data_flow",
         "//tensorflow/core/util/checkpoint:slices",
     ],
 )
