@@ -23,7 +23,7 @@ _CONTEXT_KINDS = (VarLenFeature, FixedLenFeature)
 _LIST_KINDS = (VarLenFeature, FixedLenSequenceFeature)
 
 
-def _index_keys(feature: SparseFeature) -> list[str]:
+def _index_keys(feature: SparseFeature) -> list[Any]:
   keys = feature.index_key
   return [keys] if isinstance(keys, str | bytes) else list(keys)
 
