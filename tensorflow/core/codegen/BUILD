@@ -28,6 +28,7 @@ tf_cc_library(
         "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
         "-fwrapv",  # Integer tensors wrap around.
     ],
+    implementation_deps = ["//tensorflow/core/codegen/doubles"],
     separate = ["vector_loops.cc"],
     deps = [
         ":highway",

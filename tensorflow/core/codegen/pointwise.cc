@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "tensorflow/core/codegen/conversion.h"
+#include "tensorflow/core/codegen/doubles/double_loops.h"
 #include "tensorflow/core/codegen/scalar_math.h"
 
 namespace headrace {
@@ -103,6 +104,8 @@ absl::StatusOr<Pointwise> Pointwise::Find(std::string_view name, DataType operan
     const bool has_vector = instance->loops[kContiguous] == nullptr;
     Pointwise function;
     function.loops_ = has_vector ? VectorLoops(name) : instance->loops;
+    const Loop wide = instance->operands == DataType::kDouble ? FindDoubleLoop(name) : nullptr;
+    if (wide != nullptr) function.loops_[kContiguous] = wide;
     function.arity_ = primitive.arity;
     function.operand_size_ = SizeOf(operands);
     function.result_size_ = SizeOf(result);

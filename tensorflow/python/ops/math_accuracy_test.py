@@ -44,6 +44,22 @@ def test_float32_functions_are_within_4_ulp(name, run):
   assert list(x[finite][~(error <= allowed)]) == []
 
 
+@pytest.mark.parametrize("name", ["exp", "log", "log1p", "tanh", "sigmoid", "softplus"])
+def test_float64_functions_are_within_4_ulp(name, run):
+  sizes = np.concatenate([np.geomspace(1e-300, 1e308, 20_000), np.linspace(0, 750, 20_000)])
+  sizes = np.concatenate([sizes, np.linspace(0, 3, 20_000)])
+  x = np.concatenate([sizes, -sizes[sizes > 0], [1, -1, np.inf, -np.inf, np.nan]])
+  with np.errstate(all="ignore"):
+    exact = FUNCTIONS[name](x.astype(np.longdouble))
+    rounded = exact.astype(np.float64)
+  actual = run(getattr(tf.math, name)(x))
+  finite = np.isfinite(rounded)
+  np.testing.assert_array_equal(actual[~finite], rounded[~finite])
+  error = np.abs(actual[finite] - exact[finite])
+  allowed = np.maximum(4 * np.spacing(np.abs(rounded[finite])), 2 * np.finfo("d").tiny)
+  assert list(x[finite][~(error <= allowed)]) == []
+
+
 @pytest.mark.parametrize("power", [2, 1, 3, 0.5, -0.5, 0, 1.7])
 def test_shortcuts_for_common_powers(power, run):
   x = np.repeat(np.float32([0, 0.3, 7, -2, np.inf, -np.inf, np.nan]), 16)

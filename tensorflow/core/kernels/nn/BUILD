@@ -12,6 +12,7 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/codegen",
         "//tensorflow/core/codegen:highway",
+        "//tensorflow/core/codegen/doubles",
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/math:drivers",

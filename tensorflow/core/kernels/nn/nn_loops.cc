@@ -10,6 +10,7 @@
 #include "hwy/foreach_target.h"
 #include "hwy/highway.h"
 #include "tensorflow/core/codegen/vector_math-inl.h"
+#include "tensorflow/core/codegen/doubles/double_math-inl.h"
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
@@ -49,14 +50,10 @@ HWY_INLINE void ForEachPart(D d, int64_t n, const Body& body) {
 
 template <class V>
 HWY_INLINE V Exponential(V x) {
-  const hn::DFromV<V> d;
   if constexpr (std::is_same_v<hn::TFromV<V>, float>) {
     return vec::Exp(x);
   } else {
-    std::array<double, hn::MaxLanes(d)> lanes;
-    hn::StoreU(x, d, lanes.data());
-    for (double& lane : lanes) lane = std::exp(lane);
-    return hn::LoadU(d, lanes.data());
+    return wide::Exp(x);
   }
 }
 
