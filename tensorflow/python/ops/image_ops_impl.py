@@ -5,5 +5,6 @@ from tensorflow.python.ops.image_boxes import *
 from tensorflow.python.ops.image_colors import *
 from tensorflow.python.ops.image_files import *
 from tensorflow.python.ops.image_geometry import *
+from tensorflow.python.ops.image_glimpses import *
 from tensorflow.python.ops.image_measures import *
 from tensorflow.python.ops.image_resizes import *

@@ -143,3 +143,35 @@ def test_distorted_boxes_keep_their_limits(sess, sample):
 def test_ssim_multiscale_gives_tensorflows_value():
   x = np.float32(np.sin(np.linspace(0, 900, 45 * 47)) ** 2).reshape(45, 47, 1)
   assert_allclose(tf.image.ssim_multiscale(x, x * x, 1.0, (0.2, 0.3, 0.5)).eval(), 0.960221, 1e-4)
+
+
+def test_glimpses():
+  images = np.tile(np.arange(10, 35, dtype="f").reshape([1, 5, 5, 1]), [3, 1, 1, 1])
+  with tf.Graph().as_default(), tf.Session() as sess:
+    for uniform in True, False:
+      glimpses = tf.image.extract_glimpse(
+        images, [3, 2], [[0, 0], [0.5, 0.3], [1, 1]], True, True, uniform
+      )
+      middle, aside, corner = sess.run(glimpses)
+      np.testing.assert_array_equal(middle, images[0, 1:4, 1:3])
+      np.testing.assert_array_equal(aside, images[0, 2:5, 2:4])
+      np.testing.assert_array_equal(corner[:2, :1], images[0, 3:, 4:])
+      assert 10 <= corner.min() <= corner.max() <= 34
+
+
+def test_volume_patches():
+  x = np.arange(1, 19).reshape([1, 2, 3, 3, 1])
+  with tf.Graph().as_default(), tf.Session() as sess:
+    patches = sess.run(tf.extract_volume_patches(x, [1, 2, 1, 2, 1], [1, 2, 3, 2, 1], "SAME"))
+  assert patches.tolist() == [[[[[1, 2, 10, 11], [3, 0, 12, 0]]]]]
+
+
+def test_combined_suppression_keeps_classes_apart():
+  boxes = np.reshape([[0, 0, 1, 1], [0, 0, 1, 0.9], [0, 2, 1, 3]], [1, 3, 1, 4]).astype("f")
+  scores = [[[0.5, 0.0], [0.25, 0.75], [0.125, 0.0]]]
+  with tf.Graph().as_default(), tf.Session() as sess:
+    found = sess.run(tf.image.combined_non_max_suppression(boxes, scores, 2, 4, 0.5, 0.1))
+  assert found.nmsed_scores.tolist() == [[0.75, 0.5, 0.125, 0]]
+  assert found.nmsed_classes.tolist() == [[1, 0, 0, 0]]
+  assert found.nmsed_boxes[0, 2:].tolist() == [[0, 1, 1, 1], [0, 0, 0, 0]]
+  assert found.valid_detections.tolist() == [3]
