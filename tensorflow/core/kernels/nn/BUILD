@@ -5,6 +5,7 @@ package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
 tf_cc_library(
     name = "nn",
     copts = [
+        "-fno-trapping-math",  # Lets loops with comparisons be vectorised.
         "-fvect-cost-model=dynamic",  # Vectorises the plain loops.
         "-fwrapv",  # Integer tensors wrap around.
     ],

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <vector>
 
 #include "tensorflow/core/framework/kernel.h"
@@ -11,16 +12,18 @@ namespace {
 
 // Evenly spaced levels, of which zero is one. With no `step`, zero is the only one.
 struct Levels {
+  static constexpr float kTiniest = std::numeric_limits<float>::min();
+
   float lowest = 0;
   float highest = 0;
   float step = 0;
 
   float Nearest(float x) const {
-    if (step == 0) return 0;
-    const float steps = (std::max(std::min(x, highest), lowest) - lowest) / step + 0.5F;
-    // Truncating takes the place of floor, which the baseline has no instruction for.
-    const bool is_small = std::abs(steps) < 0x1p23F;
-    return (is_small ? static_cast<float>(static_cast<int32_t>(steps)) : steps) * step + lowest;
+    const float clamped = std::max(std::min(x, highest), lowest);
+    const float steps = (clamped - lowest) / std::max(std::abs(step), kTiniest) + 0.5F;
+    // A floor that the compiler can vectorise for any processor: the sum has no fraction.
+    const float whole = (steps + 0x1p23F) - 0x1p23F;
+    return (whole - static_cast<float>(static_cast<int>(whole > steps))) * step + lowest;
   }
 };
 
@@ -58,6 +61,11 @@ absl::Status FakeQuant(KernelContext& ctx) {
   float* y = output->mutable_data<float>();
   ctx.ParallelFor(output->num_elements() / channels, 32 * channels,
                   [&](int64_t begin, int64_t end) {
+                    if (channels == 1) {
+                      std::transform(x + begin, x + end, y + begin,
+                                     [all = levels[0]](float v) { return all.Nearest(v); });
+                      return;
+                    }
                     for (int64_t row = begin * channels; row < end * channels; row += channels) {
                       for (int64_t c = 0; c < channels; ++c)
                         y[row + c] = levels[c].Nearest(x[row + c]);
