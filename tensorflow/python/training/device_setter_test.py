@@ -38,7 +38,9 @@ def test_variables_take_turns_on_the_parameter_servers():
 
 def test_the_choice_can_be_changed():
   assert tf.train.replica_device_setter(cluster={"worker": ["w:0"]}) is None
-  setter = tf.train.replica_device_setter(9, merge_devices=False, ps_ops=["Const"], ps_strategy=lambda op: 7)
+  setter = tf.train.replica_device_setter(
+    9, merge_devices=False, ps_ops=["Const"], ps_strategy=lambda op: 7
+  )
   with tf.device(setter):
     assert tf.constant(1).device == "/job:ps/task:7"
     with tf.device("/cpu:0"):

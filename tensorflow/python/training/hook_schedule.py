@@ -41,7 +41,7 @@ class SecondOrStepTimer:
     return step >= self._last_triggered_step + self._every_steps
 
   def update_last_triggered_step(self, step: Any) -> tuple[float | None, int | None]:
-    """Records a trigger. Returns the seconds and steps since the last, or None for each at first."""
+    """Records a trigger. Returns the seconds and steps since the last; at first, two Nones."""
     last_time, last_step = self._last_triggered_time, self._last_triggered_step
     self._last_triggered_time, self._last_triggered_step = time.time(), step
     if last_time is None:

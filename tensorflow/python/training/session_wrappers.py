@@ -215,7 +215,9 @@ class _HookedSession(_WrappedSession):
 
 def _merged_feeds(feeds: Any, more: Any) -> dict[Any, Any]:
   if twice := [key for key in more if key in feeds]:
-    raise RuntimeError(f"Same tensor is fed by a SessionRunHook and by another or the user: {twice}")
+    raise RuntimeError(
+      f"Same tensor is fed by a SessionRunHook and by another or the user: {twice}"
+    )
   return {**feeds, **more}
 
 

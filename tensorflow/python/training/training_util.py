@@ -71,7 +71,7 @@ def assert_global_step(global_step_tensor: Any) -> None:
 
 
 def _get_or_create_global_step_read(graph: ops.Graph | None = None) -> Tensor | None:
-  """Returns a copy of the global step, which a run's increment leaves alone; None if it has none."""
+  """Returns a copy of the global step, which a run's increment leaves alone; None without one."""
   graph = graph or ops.get_default_graph()
   if reads := graph.get_collection(GLOBAL_STEP_READ_KEY):
     return reads[0]

@@ -14,7 +14,8 @@ namespace {
 constexpr double kLargestDouble = std::numeric_limits<double>::max();
 
 // The buckets of every histogram. Their limits are 0, and plus and minus each of 1e-12 * 1.1^k up
-// to 1e20 and the largest double. A bucket holds the values from the previous limit to below its own.
+// to 1e20 and the largest double. A bucket holds the values from the previous limit to below its
+// own.
 class HistogramBuckets {
  public:
   static const HistogramBuckets& Get() {
@@ -41,7 +42,8 @@ class HistogramBuckets {
   static constexpr double kLowest = 1e-12;
   static constexpr double kHighest = 1e20;
 
-  // A double's exponent and first four bits. A cell spans under a tenth, so holds at most one limit.
+  // A double's exponent and first four bits. A cell spans under a tenth, so holds at most one
+  // limit.
   static constexpr int kCellShift = 48;
   static uint64_t Cell(double magnitude) {
     return absl::bit_cast<uint64_t>(magnitude) >> kCellShift;

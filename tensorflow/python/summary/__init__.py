@@ -1,0 +1,1 @@
+"""Summaries, and the event files in which TensorBoard reads them."""
