@@ -19,7 +19,9 @@ def smart_constant_value(pred: Any) -> bool | None:
   raise TypeError(f"`pred` must be a Tensor, or a Python bool, or 1 or 0. Found instead: {pred!r}")
 
 
-def smart_cond(pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None) -> Any:
+def smart_cond(
+  pred: Any, true_fn: Any = None, false_fn: Any = None, name: str | None = None
+) -> Any:
   """Like `cond`, but builds only one branch if `pred` is a constant."""
   branches: dict[str, Callable[[], Any]] = {"true_fn": true_fn, "false_fn": false_fn}
   for label, branch in branches.items():

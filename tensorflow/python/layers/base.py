@@ -1,4 +1,4 @@
-"""`tf.layers.Layer`: a layer whose variables come from `get_variable`, and can be shared by name."""
+"""`tf.layers.Layer`: a layer whose variables come from `get_variable`, to be shared by name."""
 
 import contextlib
 import copy
@@ -95,7 +95,9 @@ class Layer(base_layer.Layer):
   @contextlib.contextmanager
   def _in_scope(self) -> Iterator[variable_scope.VariableScope]:
     reuse = self.built or self._reuse
-    with variable_scope.variable_scope(self._scope, reuse=reuse, auxiliary_name_scope=False) as scope:
+    with variable_scope.variable_scope(
+      self._scope, reuse=reuse, auxiliary_name_scope=False
+    ) as scope:
       self._current_scope = scope
       yield scope
 

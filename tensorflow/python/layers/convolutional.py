@@ -124,10 +124,18 @@ class SeparableConv2D(_SeparableArguments, convolutional.SeparableConv2D, base.L
 conv1d = tf_export("layers.conv1d")(base.as_function(Conv1D, reuse=None))
 conv2d = tf_export("layers.conv2d")(base.as_function(Conv2D, reuse=None))
 conv3d = tf_export("layers.conv3d")(base.as_function(Conv3D, reuse=None))
-conv2d_transpose = tf_export("layers.conv2d_transpose")(base.as_function(Conv2DTranspose, reuse=None))
-conv3d_transpose = tf_export("layers.conv3d_transpose")(base.as_function(Conv3DTranspose, reuse=None))
-separable_conv1d = tf_export("layers.separable_conv1d")(base.as_function(SeparableConv1D, reuse=None))
-separable_conv2d = tf_export("layers.separable_conv2d")(base.as_function(SeparableConv2D, reuse=None))
+conv2d_transpose = tf_export("layers.conv2d_transpose")(
+  base.as_function(Conv2DTranspose, reuse=None)
+)
+conv3d_transpose = tf_export("layers.conv3d_transpose")(
+  base.as_function(Conv3DTranspose, reuse=None)
+)
+separable_conv1d = tf_export("layers.separable_conv1d")(
+  base.as_function(SeparableConv1D, reuse=None)
+)
+separable_conv2d = tf_export("layers.separable_conv2d")(
+  base.as_function(SeparableConv2D, reuse=None)
+)
 
 Convolution1D, Convolution2D, Convolution3D = Conv1D, Conv2D, Conv3D
 Convolution2DTranspose = Deconvolution2D = Deconv2D = Conv2DTranspose

@@ -12,7 +12,7 @@ from tensorflow.python.util.tf_export import tf_export
 
 @tf_export("layers.Dense")
 class Dense(keras_dense.Dense, base.Layer):
-  """Returns `activation(inputs @ kernel + bias)`. The kernel's initializer defaults to the scope's."""
+  """Returns `activation(inputs @ kernel + bias)`. The scope gives the default initializer."""
 
   def __init__(
     self,

@@ -9,11 +9,19 @@ from typing import Any
 from tensorflow.python.util import api_index
 
 _PUBLIC = api_index.NAMESPACES["tensorflow.keras.backend"]
-_MODULES = (
-  "config state tensors arithmetic layouts networks objectives flow graph_function"
-).split()
+_MODULES = [
+  "config",
+  "state",
+  "tensors",
+  "arithmetic",
+  "layouts",
+  "networks",
+  "objectives",
+  "flow",
+  "graph_function",
+]
 
-__all__ = [*_PUBLIC]
+__all__ = list(_PUBLIC)
 
 
 def __getattr__(name: str) -> Any:

@@ -5,7 +5,14 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops, smart_cond
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.keras.backend import state
-from tensorflow.python.ops import (array_ops, control_flow_ops, functional_ops, gradients_impl, math_ops, tensor_array_ops)
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_ops,
+  functional_ops,
+  gradients_impl,
+  math_ops,
+  tensor_array_ops,
+)
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
@@ -37,7 +44,7 @@ def _select(condition: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
 
 @tf_export("keras.backend.switch")
 def switch(condition: Any, then_expression: Any, else_expression: Any) -> Any:
-  """Chooses between two tensors, or functions that return one: as a whole, or element by element."""
+  """Chooses between two tensors, or functions that return one: whole, or by element."""
   condition = math_ops.cast(ops.convert_to_tensor(condition), dtypes.bool)
   branches = _as_function(then_expression), _as_function(else_expression)
   if not condition.shape.rank:
@@ -86,7 +93,18 @@ def _swap_batch_and_time(x: Tensor) -> Tensor:
 
 
 @tf_export("keras.backend.rnn")
-def rnn(step_function: Any, inputs: Any, initial_states: Any, go_backwards: bool = False, mask: Any = None, constants: Any = None, unroll: bool = False, input_length: Any = None, time_major: bool = False, zero_output_for_mask: bool = False) -> tuple[Any, Any, Any]:
+def rnn(
+  step_function: Any,
+  inputs: Any,
+  initial_states: Any,
+  go_backwards: bool = False,
+  mask: Any = None,
+  constants: Any = None,
+  unroll: bool = False,
+  input_length: Any = None,
+  time_major: bool = False,
+  zero_output_for_mask: bool = False,
+) -> tuple[Any, Any, Any]:
   """Runs `outputs, states = step_function(inputs, states + constants)` for each time step.
 
   Args:
@@ -149,7 +167,9 @@ def _run_unrolled(step: Any, sequences: list[Tensor], states: list[Tensor]) -> t
   return last, [array_ops.stack(column) for column in zip(*history)], states
 
 
-def _run_loop(step: Any, sequences: list[Tensor], states: list[Tensor], sample: Any, remembers: bool, limit: Any) -> tuple[Any, Any, Any]:
+def _run_loop(
+  step: Any, sequences: list[Tensor], states: list[Tensor], sample: Any, remembers: bool, limit: Any
+) -> tuple[Any, Any, Any]:
   count, known = array_ops.shape(sequences[0])[0], sequences[0].shape[0].value
   sources = [tensor_array_ops.TensorArray(x.dtype, count).unstack(x) for x in sequences]
   if limit is not None and limit != known:

@@ -17,7 +17,14 @@ class GraphExecutionFunction:
   `fetch_callbacks` maps any of `fetches` to a function that is given its value after each run.
   """
 
-  def __init__(self, inputs: Any, outputs: Any, updates: Any = None, name: str | None = None, **session_kwargs: Any) -> None:
+  def __init__(
+    self,
+    inputs: Any,
+    outputs: Any,
+    updates: Any = None,
+    name: str | None = None,
+    **session_kwargs: Any,
+  ) -> None:
     if not isinstance(updates, list | tuple | None):
       raise TypeError("`updates` in a Keras backend function should be a list or tuple.")
     self.name, self._structure = name, outputs
@@ -43,7 +50,10 @@ class GraphExecutionFunction:
     if symbolic := {x: value for x, value in feeds.items() if tensor_util.is_tensor(value)}:
       feeds |= zip(symbolic, session.run(list(symbolic.values())))
     outputs, fetched, _ = session.run(
-      (self.outputs, self.fetches, self.updates_op), self.feed_dict | feeds, self.run_options, self.run_metadata
+      (self.outputs, self.fetches, self.updates_op),
+      self.feed_dict | feeds,
+      self.run_options,
+      self.run_metadata,
     )
     for fetch, value in zip(self.fetches, fetched):
       if fetch in self.fetch_callbacks:
@@ -62,11 +72,15 @@ def _feedable(value: Any) -> Any:
   if not hasattr(value, "tocoo"):
     return value
   matrix = value.tocoo()
-  return sparse_tensor.SparseTensorValue(np.stack([matrix.row, matrix.col], 1), matrix.data, matrix.shape)
+  return sparse_tensor.SparseTensorValue(
+    np.stack([matrix.row, matrix.col], 1), matrix.data, matrix.shape
+  )
 
 
 @tf_export("keras.backend.function")
-def function(inputs: Any, outputs: Any, updates: Any = None, name: str | None = None, **kwargs: Any) -> GraphExecutionFunction:
+def function(
+  inputs: Any, outputs: Any, updates: Any = None, name: str | None = None, **kwargs: Any
+) -> GraphExecutionFunction:
   """Returns a function from the values of `inputs` to those of `outputs`.
 
   Each call also runs `updates`, which are ops or (variable, new value) pairs. `kwargs` may hold the

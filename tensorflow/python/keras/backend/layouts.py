@@ -116,7 +116,13 @@ def upsample(x: TensorLike, factors: Any, data_format: str | None) -> Tensor:
 
 
 @tf_export("keras.backend.resize_images")
-def resize_images(x: TensorLike, height_factor: Any, width_factor: Any, data_format: str, interpolation: str = "nearest") -> Tensor:
+def resize_images(
+  x: TensorLike,
+  height_factor: Any,
+  width_factor: Any,
+  data_format: str,
+  interpolation: str = "nearest",
+) -> Tensor:
   """Enlarges images by whole factors. `interpolation` is "nearest" or "bilinear"."""
   if interpolation not in ("nearest", "bilinear"):
     raise ValueError(f'interpolation should be "nearest" or "bilinear", not {interpolation!r}.')
@@ -132,7 +138,9 @@ def resize_images(x: TensorLike, height_factor: Any, width_factor: Any, data_for
 
 
 @tf_export("keras.backend.resize_volumes")
-def resize_volumes(x: TensorLike, depth_factor: Any, height_factor: Any, width_factor: Any, data_format: str) -> Tensor:
+def resize_volumes(
+  x: TensorLike, depth_factor: Any, height_factor: Any, width_factor: Any, data_format: str
+) -> Tensor:
   """Enlarges volumes by repeating their elements."""
   return upsample(x, (depth_factor, height_factor, width_factor), data_format)
 
@@ -150,12 +158,16 @@ def temporal_padding(x: TensorLike, padding: Any = (1, 1)) -> Tensor:
 
 
 @tf_export("keras.backend.spatial_2d_padding")
-def spatial_2d_padding(x: TensorLike, padding: Any = ((1, 1), (1, 1)), data_format: str | None = None) -> Tensor:
+def spatial_2d_padding(
+  x: TensorLike, padding: Any = ((1, 1), (1, 1)), data_format: str | None = None
+) -> Tensor:
   """Adds zeros around images."""
   return pad_spatial(x, padding, data_format)
 
 
 @tf_export("keras.backend.spatial_3d_padding")
-def spatial_3d_padding(x: TensorLike, padding: Any = ((1, 1), (1, 1), (1, 1)), data_format: str | None = None) -> Tensor:
+def spatial_3d_padding(
+  x: TensorLike, padding: Any = ((1, 1), (1, 1), (1, 1)), data_format: str | None = None
+) -> Tensor:
   """Adds zeros around volumes."""
   return pad_spatial(x, padding, data_format)

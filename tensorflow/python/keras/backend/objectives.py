@@ -21,7 +21,9 @@ def _clipped(probabilities: Tensor) -> Tensor:
 
 
 @tf_export("keras.backend.categorical_crossentropy")
-def categorical_crossentropy(target: Any, output: Any, from_logits: bool = False, axis: Any = -1) -> Tensor:
+def categorical_crossentropy(
+  target: Any, output: Any, from_logits: bool = False, axis: Any = -1
+) -> Tensor:
   """Returns the cross-entropy between the distributions `target` and `output` along `axis`."""
   output = ops.convert_to_tensor(output)
   logits = output if from_logits else _logits_behind(output, "Softmax")
@@ -32,7 +34,9 @@ def categorical_crossentropy(target: Any, output: Any, from_logits: bool = False
 
 
 @tf_export("keras.backend.sparse_categorical_crossentropy")
-def sparse_categorical_crossentropy(target: Any, output: Any, from_logits: bool = False, axis: Any = -1) -> Tensor:
+def sparse_categorical_crossentropy(
+  target: Any, output: Any, from_logits: bool = False, axis: Any = -1
+) -> Tensor:
   """Like `categorical_crossentropy`, where `target` holds the numbers of the classes."""
   output = ops.convert_to_tensor(output)
   logits = output if from_logits else _logits_behind(output, "Softmax")
@@ -40,7 +44,9 @@ def sparse_categorical_crossentropy(target: Any, output: Any, from_logits: bool 
     logits = math_ops.log(_clipped(output))
   rank = logits.shape.rank
   if axis != -1 and axis % rank != rank - 1:
-    logits = array_ops.transpose(logits, [*(i for i in range(rank) if i != axis % rank), axis % rank])
+    logits = array_ops.transpose(
+      logits, [*(i for i in range(rank) if i != axis % rank), axis % rank]
+    )
   labels = array_ops.reshape(math_ops.cast(target, dtypes.int64), array_ops.shape(logits)[:-1])
   return nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
 
@@ -53,7 +59,9 @@ def binary_crossentropy(target: Any, output: Any, from_logits: bool = False) -> 
   if logits is not None:
     return nn.sigmoid_cross_entropy_with_logits(labels=target, logits=logits)
   output, epsilon = _clipped(output), config.epsilon()
-  return -(target * math_ops.log(output + epsilon) + (1 - target) * math_ops.log(1 - output + epsilon))
+  return -(
+    target * math_ops.log(output + epsilon) + (1 - target) * math_ops.log(1 - output + epsilon)
+  )
 
 
 @tf_export("keras.backend.in_top_k")
@@ -88,7 +96,9 @@ def ctc_batch_cost(y_true: Any, y_pred: Any, input_length: Any, label_length: An
 
 
 @tf_export("keras.backend.ctc_decode")
-def ctc_decode(y_pred: Any, input_length: Any, greedy: bool = True, beam_width: Any = 100, top_paths: Any = 1) -> tuple[list[Tensor], Tensor]:
+def ctc_decode(
+  y_pred: Any, input_length: Any, greedy: bool = True, beam_width: Any = 100, top_paths: Any = 1
+) -> tuple[list[Tensor], Tensor]:
   """Returns the likeliest labellings, padded with -1, and their scores."""
   logits, lengths = _time_major_logits(y_pred), _lengths(input_length)
   if greedy:

@@ -82,7 +82,9 @@ def symbolic_learning_phase() -> ops.Tensor:
   state = _graph_state()
   if state.phase_placeholder is None:
     with ops.init_scope(), ops.name_scope(None):
-      state.phase_placeholder = array_ops.placeholder_with_default(False, (), "keras_learning_phase")
+      state.phase_placeholder = array_ops.placeholder_with_default(
+        False, (), "keras_learning_phase"
+      )
   return state.phase_placeholder
 
 

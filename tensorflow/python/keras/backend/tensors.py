@@ -9,7 +9,16 @@ from tensorflow.python.framework import constant_op, dtypes, ops, sparse_tensor,
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.keras.backend import config, state
 from tensorflow.python.keras.utils import tf_utils
-from tensorflow.python.ops import (array_ops, linalg_ops, logging_ops, math_ops, random_ops, resource_variable_ops, sparse_ops, state_ops)
+from tensorflow.python.ops import (
+  array_ops,
+  linalg_ops,
+  logging_ops,
+  math_ops,
+  random_ops,
+  resource_variable_ops,
+  sparse_ops,
+  state_ops,
+)
 from tensorflow.python.util.tf_export import tf_export
 
 name_scope = tf_export("keras.backend.name_scope")(ops.name_scope)
@@ -17,11 +26,15 @@ name_scope = tf_export("keras.backend.name_scope")(ops.name_scope)
 
 @tf_export("keras.backend.variable")
 def variable(value: Any, dtype: Any = None, name: str | None = None, constraint: Any = None) -> Any:
-  """Returns a resource variable that `get_session` initialises; for a SciPy matrix, a SparseTensor."""
+  """Returns a variable that `get_session` initialises; for a SciPy matrix, a SparseTensor."""
   if hasattr(value, "tocoo"):
     matrix = value.tocoo()
-    return sparse_tensor.SparseTensor(np.stack([matrix.row, matrix.col], 1), matrix.data, matrix.shape)
-  result = resource_variable_ops.ResourceVariable(value, dtype=dtypes.as_dtype(dtype or config.floatx()), name=name, constraint=constraint)
+    return sparse_tensor.SparseTensor(
+      np.stack([matrix.row, matrix.col], 1), matrix.data, matrix.shape
+    )
+  result = resource_variable_ops.ResourceVariable(
+    value, dtype=dtypes.as_dtype(dtype or config.floatx()), name=name, constraint=constraint
+  )
   state.track_variable(result)
   return result
 
@@ -33,7 +46,13 @@ def constant(value: Any, dtype: Any = None, shape: Any = None, name: str | None 
 
 
 @tf_export("keras.backend.placeholder")
-def placeholder(shape: Any = None, ndim: Any = None, dtype: Any = None, sparse: bool = False, name: str | None = None) -> Any:
+def placeholder(
+  shape: Any = None,
+  ndim: Any = None,
+  dtype: Any = None,
+  sparse: bool = False,
+  name: str | None = None,
+) -> Any:
   """Returns a tensor to feed, which has `shape` or else the rank `ndim`."""
   if shape is None and ndim:
     shape = [None] * ndim
@@ -135,7 +154,9 @@ def ones(shape: Any, dtype: Any = None, name: str | None = None) -> Any:
 @tf_export("keras.backend.eye")
 def eye(size: Any, dtype: Any = None, name: str | None = None) -> Any:
   """Returns a variable that holds an identity matrix."""
-  return variable(linalg_ops.eye(size, dtype=dtypes.as_dtype(dtype or config.floatx())), dtype, name)
+  return variable(
+    linalg_ops.eye(size, dtype=dtypes.as_dtype(dtype or config.floatx())), dtype, name
+  )
 
 
 @tf_export("keras.backend.zeros_like")
@@ -165,19 +186,25 @@ def one_hot(indices: Any, num_classes: Any) -> Tensor:
 
 
 @tf_export("keras.backend.random_normal")
-def random_normal(shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None) -> Tensor:
+def random_normal(
+  shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None
+) -> Tensor:
   """Returns normally distributed numbers."""
   return random_ops.random_normal(shape, mean, stddev, dtype or config.floatx(), seed)
 
 
 @tf_export("keras.backend.truncated_normal")
-def truncated_normal(shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None) -> Tensor:
+def truncated_normal(
+  shape: Any, mean: Any = 0.0, stddev: Any = 1.0, dtype: Any = None, seed: Any = None
+) -> Tensor:
   """Returns normally distributed numbers within two `stddev` of the mean."""
   return random_ops.truncated_normal(shape, mean, stddev, dtype or config.floatx(), seed)
 
 
 @tf_export("keras.backend.random_uniform")
-def random_uniform(shape: Any, minval: Any = 0.0, maxval: Any = 1.0, dtype: Any = None, seed: Any = None) -> Tensor:
+def random_uniform(
+  shape: Any, minval: Any = 0.0, maxval: Any = 1.0, dtype: Any = None, seed: Any = None
+) -> Tensor:
   """Returns numbers that are uniform in `[minval, maxval)`."""
   return random_ops.random_uniform(shape, minval, maxval, dtype or config.floatx(), seed)
 
@@ -189,13 +216,17 @@ def random_binomial(shape: Any, p: Any = 0.0, dtype: Any = None, seed: Any = Non
 
 
 @tf_export("keras.backend.random_normal_variable")
-def random_normal_variable(shape: Any, mean: Any, scale: Any, dtype: Any = None, name: str | None = None, seed: Any = None) -> Any:
+def random_normal_variable(
+  shape: Any, mean: Any, scale: Any, dtype: Any = None, name: str | None = None, seed: Any = None
+) -> Any:
   """Returns a variable whose first value is normally distributed."""
   return variable(random_normal(shape, mean, scale, dtype, seed), dtype, name)
 
 
 @tf_export("keras.backend.random_uniform_variable")
-def random_uniform_variable(shape: Any, low: Any, high: Any, dtype: Any = None, name: str | None = None, seed: Any = None) -> Any:
+def random_uniform_variable(
+  shape: Any, low: Any, high: Any, dtype: Any = None, name: str | None = None, seed: Any = None
+) -> Any:
   """Returns a variable whose first value is uniform in `[low, high)`."""
   return variable(random_uniform(shape, low, high, dtype, seed), dtype, name)
 

@@ -99,7 +99,11 @@ class Layer(layer_state.LayerState, node.Connections):
     self._init_set_name(name)
     self._dtype = None if dtype is None else dtypes.as_dtype(dtype).name
     self.built = False
-    for attribute, default in ("stateful", False), ("supports_masking", False), ("input_spec", None):
+    for attribute, default in (
+      ("stateful", False),
+      ("supports_masking", False),
+      ("input_spec", None),
+    ):
       if not hasattr(self, attribute):
         setattr(self, attribute, default)
     self._activity_regularizer = regularizers.get(kwargs.get("activity_regularizer"))
@@ -155,7 +159,7 @@ class Layer(layer_state.LayerState, node.Connections):
     """Makes the weights, given the inputs' TensorShapes."""
     self.built = True
 
-  def call(self, inputs: Any, **kwargs: Any) -> Any:
+  def call(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
     """Returns the outputs."""
     return inputs
 
@@ -290,7 +294,9 @@ class Layer(layer_state.LayerState, node.Connections):
   @property
   def _call_fn_args(self) -> tuple[str, ...]:
     """The names of the arguments of `call`."""
-    return _parameter_names(getattr(self.call, "__func__", self.call))[inspect.ismethod(self.call) :]
+    return _parameter_names(getattr(self.call, "__func__", self.call))[
+      inspect.ismethod(self.call) :
+    ]
 
   @property
   def _expects_training_arg(self) -> bool:

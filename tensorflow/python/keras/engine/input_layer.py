@@ -39,10 +39,14 @@ class InputLayer(base_layer.Layer):
       if not tensor_util.is_tensor(input_tensor):
         raise ValueError(f"The input must be a tensor, not {type(input_tensor)}.")
       if dtype is not None and input_tensor.dtype != dtype:
-        raise ValueError(f"`input_tensor.dtype` differs from `dtype`: {input_tensor.dtype} vs. {dtype}")
+        raise ValueError(
+          f"`input_tensor.dtype` differs from `dtype`: {input_tensor.dtype} vs. {dtype}"
+        )
       dtype, shape = input_tensor.dtype.base_dtype, tf_utils.static_shape(input_tensor)
     super().__init__(name=name or state.unique_object_name("input"), dtype=dtype or config.floatx())
-    self._batch_input_shape = None if shape is None else tuple(tensor_shape.as_shape(shape).as_list())
+    self._batch_input_shape = (
+      None if shape is None else tuple(tensor_shape.as_shape(shape).as_list())
+    )
     if input_tensor is None:
       make: Any = array_ops.sparse_placeholder if sparse else array_ops.placeholder
       input_tensor = make(self.dtype, self._batch_input_shape, self.name)

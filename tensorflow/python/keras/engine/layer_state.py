@@ -79,7 +79,7 @@ class LayerState(tracking.AutoTrackable):
     return self._held(LayerState)
 
   def _flatten_layers(self, keep: Callable[[Any], Any] = lambda layer: True) -> list[Any]:
-    """Returns this layer and all within it, parents first, less the subtrees that `keep` rejects."""
+    """Returns this layer and all within it, parents first, less subtrees that `keep` rejects."""
     found: dict[int, Any] = {}
     pending = [self]
     while pending:

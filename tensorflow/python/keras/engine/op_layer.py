@@ -48,7 +48,7 @@ class TensorFlowOpLayer(base_layer.Layer):
         types += [arg.type or attrs[arg.type_attr].type] * count
     return types
 
-  def call(self, inputs: Any) -> Any:  # type: ignore[override]
+  def call(self, inputs: Any) -> Any:
     graph, sources = ops.get_default_graph(), nest.flatten(inputs)
     types = self._input_types(graph)
     for index, value in sorted(self.constants.items()):

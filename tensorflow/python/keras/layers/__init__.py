@@ -8,7 +8,7 @@ from tensorflow.python.util import api_index, lazy_loader
 _PUBLIC = "tensorflow.keras.layers"
 _get_submodule = lazy_loader.submodule_getter(__name__)
 
-__all__ = [*api_index.NAMESPACES[_PUBLIC]]
+__all__ = list(api_index.NAMESPACES[_PUBLIC])
 
 
 def __getattr__(name: str) -> Any:

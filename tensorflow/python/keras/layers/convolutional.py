@@ -5,6 +5,7 @@ from typing import Any
 from tensorflow.python.framework import ops, tensor_shape
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.keras.engine.base_layer import InputSpec, Layer
+from tensorflow.python.keras.layers.resizing import *  # noqa: F403  Programs import these from here.
 from tensorflow.python.keras.utils import conv_utils
 from tensorflow.python.keras.utils.generic_utils import arguments_of
 from tensorflow.python.ops import array_ops, nn_convolution, nn_ops, nn_windows
@@ -164,7 +165,7 @@ class Conv3D(Conv):
 
 
 class _Transposed(Conv):
-  """The transpose of a convolution. `output_padding` picks among the sizes that map to the input."""
+  """The transpose of a convolution. `output_padding` picks among sizes that map to the input."""
 
   def __init__(self, output_padding: Any, **kwargs: Any) -> None:
     super().__init__(**kwargs)

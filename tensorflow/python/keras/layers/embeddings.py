@@ -31,7 +31,9 @@ class Embedding(Layer):
     input_length: Any = None,
     **kwargs: Any,
   ) -> None:
-    kwargs.setdefault("input_shape", tuple(input_length) if np.iterable(input_length) else (input_length,))
+    kwargs.setdefault(
+      "input_shape", tuple(input_length) if np.iterable(input_length) else (input_length,)
+    )
     super().__init__(dtype=kwargs.pop("dtype", None) or config.floatx(), **kwargs)
     self._configure(
       input_dim=input_dim,

@@ -23,7 +23,9 @@ class Masking(Layer):
     return math_ops.reduce_any(math_ops.not_equal(inputs, self.mask_value), -1)
 
   def call(self, inputs: Tensor) -> Tensor:
-    return inputs * array_ops.expand_dims(math_ops.cast(self.compute_mask(inputs), inputs.dtype), -1)
+    return inputs * array_ops.expand_dims(
+      math_ops.cast(self.compute_mask(inputs), inputs.dtype), -1
+    )
 
 
 @tf_export("keras.layers.ActivityRegularization")

@@ -1,6 +1,7 @@
 """Layers that combine a list of tensors into one, and functions that apply a new one of each."""
 
 import functools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -48,21 +49,21 @@ class _Merge(Layer):
 class Add(_Merge):
   """Adds tensors."""
 
-  _combine = staticmethod(math_ops.add)
+  _combine = staticmethod(operator.add)
 
 
 @tf_export("keras.layers.Subtract")
 class Subtract(_Merge):
   """Subtracts the second of two tensors from the first."""
 
-  _combine, _takes_pair = staticmethod(math_ops.subtract), True
+  _combine, _takes_pair = staticmethod(operator.sub), True
 
 
 @tf_export("keras.layers.Multiply")
 class Multiply(_Merge):
   """Multiplies tensors, element by element."""
 
-  _combine = staticmethod(math_ops.multiply)
+  _combine = staticmethod(operator.mul)
 
 
 @tf_export("keras.layers.Maximum")
@@ -84,7 +85,7 @@ class Average(_Merge):
   """Takes the mean of tensors, element by element."""
 
   def _merge_function(self, inputs: list[Tensor]) -> Tensor:
-    return functools.reduce(math_ops.add, inputs) / len(inputs)
+    return functools.reduce(operator.add, inputs) / len(inputs)
 
 
 @tf_export("keras.layers.Concatenate")
@@ -104,7 +105,10 @@ class Concatenate(_Merge):
       return None
     if self.axis in (-1, inputs[0].shape.rank - 1):
       return super().compute_mask(inputs, mask)
-    every = [array_ops.ones(array_ops.shape(x)[:-1], dtypes.bool) if m is None else m for x, m in zip(inputs, mask)]
+    every = [
+      array_ops.ones(array_ops.shape(x)[:-1], dtypes.bool) if m is None else m
+      for x, m in zip(inputs, mask)
+    ]
     return array_ops.concat(every, self.axis % inputs[0].shape.rank)
 
 

@@ -133,7 +133,9 @@ class AlphaDropout(_Noise):
     if not 0 < self.rate < 1:
       return array_ops.identity(inputs)
     shape = nn_layers._get_noise_shape(inputs, self.noise_shape)
-    kept = math_ops.cast(random_ops.random_uniform(shape, seed=self.seed) >= self.rate, inputs.dtype)
+    kept = math_ops.cast(
+      random_ops.random_uniform(shape, seed=self.seed) >= self.rate, inputs.dtype
+    )
     mean = self.rate * _SELU_FLOOR
     variance = (1 - self.rate) * (1 + self.rate * _SELU_FLOOR**2)
     return (inputs * kept + _SELU_FLOOR * (1 - kept) - mean) / math.sqrt(variance)

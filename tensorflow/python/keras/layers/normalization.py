@@ -116,7 +116,14 @@ class BatchNormalization(_Normalization):
     **kwargs: Any,
   ) -> None:
     arguments = arguments_of(locals())
-    for key in "renorm renorm_clipping renorm_momentum fused virtual_batch_size adjustment".split():
+    for key in [
+      "renorm",
+      "renorm_clipping",
+      "renorm_momentum",
+      "fused",
+      "virtual_batch_size",
+      "adjustment",
+    ]:
       del arguments[key]
     super().__init__(**arguments)
     self.renorm, self.renorm_momentum = renorm, renorm_momentum

@@ -43,7 +43,8 @@ class Pooling(_Reduction):
   def call(self, inputs: Tensor) -> Tensor:
     pool = nn_pooling.max_pool_v2 if self._takes_maximum else nn_pooling.avg_pool_v2
     op_format = conv_utils.convert_data_format(self.data_format, self.rank + 2)
-    return pool(inputs, self.pool_size, self.strides, self.padding.upper(), op_format)
+    name = ("MaxPool" if self._takes_maximum else "AvgPool") + ("3D" if self.rank == 3 else "")
+    return pool(inputs, self.pool_size, self.strides, self.padding.upper(), op_format, name)
 
 
 class GlobalPooling(_Reduction):

@@ -124,7 +124,13 @@ class UpSampling2D(_Spatial):
 
   rank = 2
 
-  def __init__(self, size: Any = 2, data_format: str | None = None, interpolation: str = "nearest", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    size: Any = 2,
+    data_format: str | None = None,
+    interpolation: str = "nearest",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(data_format, **kwargs)
     if interpolation not in ("nearest", "bilinear"):
       raise ValueError(f'`interpolation` should be "nearest" or "bilinear", not {interpolation!r}.')
