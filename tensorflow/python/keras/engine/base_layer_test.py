@@ -14,7 +14,7 @@ class Block(layers.Layer):
     self.steps.append(layers.Dense(2, kernel_regularizer="l2", activity_regularizer="l1"))
     self.named = {"norm": layers.BatchNormalization()}
 
-  def call(self, inputs):
+  def call(self, inputs, training=None):
     return self.named["norm"](self.steps[0](inputs)) * self.gain
 
 
