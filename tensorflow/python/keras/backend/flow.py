@@ -35,8 +35,8 @@ def _as_function(expression: Any) -> Any:
 
 def _select(condition: Tensor, chosen: Tensor, other: Tensor) -> Tensor:
   """Like `where`, for a `condition` that has only the leading axes of the values."""
-  if condition.shape.rank > 1:
-    for _ in range(chosen.shape.rank - condition.shape.rank):
+  if condition.shape.rank is not None and len(condition.shape) > 1:
+    for _ in range(len(chosen.shape) - len(condition.shape)):
       condition = array_ops.expand_dims(condition, -1)
     condition = array_ops.broadcast_to(condition, array_ops.shape(chosen))
   return array_ops.where(condition, chosen, other)
@@ -89,7 +89,7 @@ def foldr(fn: Any, elems: Any, initializer: Any = None, name: str | None = None)
 
 
 def _swap_batch_and_time(x: Tensor) -> Tensor:
-  return array_ops.transpose(x, [1, 0, *range(2, x.shape.with_rank_at_least(2).rank)])
+  return array_ops.transpose(x, [1, 0, *range(2, len(x.shape.with_rank_at_least(2)))])
 
 
 @tf_export("keras.backend.rnn")

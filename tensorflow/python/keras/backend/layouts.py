@@ -6,7 +6,7 @@ from tensorflow.python.framework import ops, sparse_tensor
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.keras.backend import tensors as backend_tensors
 from tensorflow.python.keras.utils import conv_utils
-from tensorflow.python.ops import array_ops, image_resizes, math_ops, sparse_ops
+from tensorflow.python.ops import array_ops, image_resizes, math_ops, sparse_layouts
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -14,7 +14,7 @@ from tensorflow.python.util.tf_export import tf_export
 def concatenate(tensors: Any, axis: Any = -1) -> Any:
   """Joins tensors along `axis`. The result is sparse if they all are."""
   if all(isinstance(x, sparse_tensor.SparseTensor) for x in tensors):
-    return sparse_ops.sparse_concat(axis, list(tensors))
+    return sparse_layouts.sparse_concat(axis, list(tensors))
   return array_ops.concat([backend_tensors.to_dense(x) for x in tensors], axis)
 
 

@@ -42,7 +42,7 @@ def sparse_categorical_crossentropy(
   logits = output if from_logits else _logits_behind(output, "Softmax")
   if logits is None:
     logits = math_ops.log(_clipped(output))
-  rank = logits.shape.rank
+  rank: Any = logits.shape.rank
   if axis != -1 and axis % rank != rank - 1:
     logits = array_ops.transpose(
       logits, [*(i for i in range(rank) if i != axis % rank), axis % rank]

@@ -81,6 +81,7 @@ class Layer(layer_state.LayerState, node.Connections):
 
   _UNOWNED = frozenset(["input_spec", "_initial_weights", "_batch_input_shape", "_config_keys"])
   _config_keys: tuple[str, ...] = ()
+  _batch_input_shape: Any  # Only a layer that was given a shape has this.
 
   def __init__(
     self,

@@ -205,7 +205,7 @@ class LayerState(tracking.AutoTrackable):
         update = update[0].assign(update[1])
       if not isinstance(update, ops.Operation):
         update = ops.convert_to_tensor(update).op
-      update._unconditional_update = inputs is None
+      vars(update)["_unconditional_update"] = inputs is None
       self._updates.append(update)
 
   def _is_updating(self) -> bool:

@@ -102,7 +102,7 @@ class Lambda(Layer):
       if kind == "function":
         config[key] = generic_utils.deserialize_keras_object(config[key], scope, None, "function")
       elif kind == "lambda":
-        config[key] = _load(*config[key], scope=scope, layer=config.get("name"))
+        config[key] = _load(config[key], scope, config.get("name"))
     return cls(**config)
 
 
@@ -118,7 +118,8 @@ def _dump(value: Any) -> tuple[Any, str]:
   return (code, value.__defaults__, closure), "lambda"
 
 
-def _load(code: str, defaults: Any, closure: Any, scope: dict[str, Any], layer: Any) -> Any:
+def _load(stored: Any, scope: dict[str, Any], layer: Any) -> Any:
+  code, defaults, closure = stored
   data, version = base64.b64decode(code), importlib.util.MAGIC_NUMBER
   if not data.startswith(version):
     raise ValueError(

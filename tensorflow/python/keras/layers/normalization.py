@@ -22,6 +22,7 @@ class _Normalization(Layer):
   """Has a scale `gamma` and an offset `beta`, with one value per position along `axis`."""
 
   supports_masking = True
+  axis: Any
 
   def __init__(self, axis: Any, **kwargs: Any) -> None:
     own = ("epsilon", "center", "scale", "momentum", "beta_", "gamma_", "moving_")
@@ -37,7 +38,7 @@ class _Normalization(Layer):
     dtype = dtypes.as_dtype(self.dtype or config.floatx())
     return dtypes.float32 if dtype in (dtypes.float16, dtypes.bfloat16) else dtype
 
-  def _resolve_axes(self, input_shape: Any) -> dict[int, int]:
+  def _resolve_axes(self, input_shape: Any) -> dict[int, Any]:
     """Makes `axis` a list of non-negative axes, and returns their sizes."""
     shape = tensor_shape.as_shape(input_shape)
     if not shape.rank:
@@ -61,7 +62,7 @@ class _Normalization(Layer):
 
   def _aligned(self, parameter: Any, x: Tensor, axes: list[int]) -> Any:
     """Returns `parameter` in a shape that broadcasts along the `axes` of `x`."""
-    rank = x.shape.rank
+    rank = len(x.shape)
     if parameter is None or axes == [rank - 1] or parameter.shape.rank == rank:
       return parameter
     return array_ops.reshape(parameter, [x.shape[i].value if i in axes else 1 for i in range(rank)])
@@ -139,8 +140,10 @@ class BatchNormalization(_Normalization):
 
   def build(self, input_shape: Any) -> None:
     sizes = self._resolve_axes(input_shape)
-    rank, is_virtual = self.input_spec.ndim, self.virtual_batch_size is not None
-    if is_virtual and (self.virtual_batch_size <= 0 or 0 in sizes or self.adjustment is not None):
+    rank, is_virtual = len(input_shape), self.virtual_batch_size is not None
+    if is_virtual and (
+      (self.virtual_batch_size or 0) <= 0 or 0 in sizes or self.adjustment is not None
+    ):
       raise ValueError(
         "virtual_batch_size must be a positive integer, and goes neither with an `axis` of 0 nor "
         f"with `adjustment`. Layer: {self.name}"
@@ -215,7 +218,7 @@ class BatchNormalization(_Normalization):
     def averages() -> tuple[Tensor, Tensor]:
       return array_ops.identity(self.moving_mean), array_ops.identity(self.moving_variance)
 
-    reduced = [axis for axis in range(x.shape.rank) if axis not in kept]
+    reduced = [axis for axis in range(len(x.shape)) if axis not in kept]
     mean, variance = smart_cond.smart_cond(
       training, lambda: nn_normalization.moments(x, reduced, keepdims=len(kept) > 1), averages
     )

@@ -22,7 +22,7 @@ def _reshape_items(x: Tensor, item_shape: list[Any]) -> Tensor:
       raise ValueError(
         f"total size of new array must be unchanged: cannot reshape {x.shape[1:]} to {item_shape}"
       )
-  batch = x.shape[0].value
+  batch: Any = x.shape[0].value
   if batch is None:
     batch = -1 if count else array_ops.shape(x)[0]
   return array_ops.reshape(x, [batch, *item_shape])

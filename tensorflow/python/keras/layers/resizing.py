@@ -27,7 +27,7 @@ class _Spatial(Layer):
     """
     if self.rank == 1:
       return conv_utils.normalize_tuple(value, 2, name)
-    per_axis = value if np.iterable(value) else [value] * self.rank
+    per_axis = list(value) if np.iterable(value) else [value] * self.rank
     if len(per_axis) != self.rank:
       raise ValueError(f"`{name}` should have {self.rank} elements. Found: {value}")
     return tuple(conv_utils.normalize_tuple(pair, 2, name) for pair in per_axis)
