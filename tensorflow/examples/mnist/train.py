@@ -3,62 +3,23 @@
 import argparse
 import itertools
 import math
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 import tensorflow as tf
-from tensorflow.examples.mnist import idx
+from tensorflow.examples.mnist import idx, logdir
+from tensorflow.examples.mnist.network import Network
 from tensorflow.examples.mnist.progress import Progress
 
 SAMPLE = Path(__file__).with_name("sample")
 _LEAST_DEFAULT_STEPS = 200
 _WARM_UP = 0.1  # The share of the steps over which the learning rate rises.
 _EVALUATION_BATCH = 250
-
-
-def _parameters(shape: Sequence[int]) -> tuple[tf.Variable, tf.Variable]:
-  """Returns a layer's weights, scaled so that activations keep their size, and its biases."""
-  initializer = tf.truncated_normal_initializer(stddev=math.prod(shape[:-1]) ** -0.5)
-  weights = tf.get_variable("weights", shape, initializer=initializer)
-  return weights, tf.get_variable("biases", shape[-1:], initializer=tf.zeros_initializer())
-
-
-def _convolve_and_pool(x: tf.Tensor, channels: int, name: str) -> tf.Tensor:
-  with tf.variable_scope(name):
-    weights, biases = _parameters([5, 5, int(x.shape[-1]), channels])
-    x = tf.nn.conv2d(x, weights, strides=[1, 1, 1, 1], padding="SAME")
-    x = tf.nn.relu(tf.nn.bias_add(x, biases))
-    return tf.nn.max_pool(x, ksize=[1, 2, 2, 1], strides=[1, 2, 2, 1], padding="SAME")
-
-
-def _dense(x: tf.Tensor, units: int, name: str) -> tf.Tensor:
-  with tf.variable_scope(name):
-    weights, biases = _parameters([int(x.shape[-1]), units])
-    return tf.nn.bias_add(tf.matmul(x, weights), biases)
-
-
-class Network:
-  """The classifier and its training step, built in the default graph."""
-
-  def __init__(self, image_shape: Sequence[int], classes: int) -> None:
-    self.images = tf.placeholder(tf.uint8, [None, *image_shape], name="images")
-    self.labels = tf.placeholder(tf.int32, [None], name="labels")
-    self.learning_rate = tf.placeholder(tf.float32, [], name="learning_rate")
-
-    x = tf.expand_dims(tf.cast(self.images, tf.float32) / 127.5 - 1, -1)
-    x = _convolve_and_pool(x, 32, "conv1")
-    x = _convolve_and_pool(x, 64, "conv2")
-    x = tf.reshape(x, [-1, x.shape[1:].num_elements()])
-    x = tf.nn.relu(_dense(x, 1024, "hidden"))
-    logits = _dense(x, classes, "logits")
-
-    self.predictions = tf.argmax(logits, axis=1)
-    losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels=self.labels, logits=logits)
-    self.loss = tf.reduce_mean(losses)
-    self.step = tf.train.AdamOptimizer(self.learning_rate).minimize(self.loss)
 
 
 def _batches(count: int, size: int, seed: int) -> Iterator[np.ndarray]:
@@ -70,12 +31,13 @@ def _batches(count: int, size: int, seed: int) -> Iterator[np.ndarray]:
 
 
 def train(
-  session: tf.Session, network: Network, data: idx.Examples, flags: argparse.Namespace
+  session: Any, network: Network, data: idx.Examples, flags: argparse.Namespace, done: int = 0
 ) -> None:
+  """Takes the steps after the first `done`, with the batches that an unbroken run would have."""
   steps = flags.steps or max(_LEAST_DEFAULT_STEPS, len(data.labels) // flags.batch_size)
   progress = Progress(steps, sys.stdout)
   batches = _batches(len(data.labels), flags.batch_size, flags.seed)
-  for step, batch in enumerate(itertools.islice(batches, steps), start=1):
+  for step, batch in enumerate(itertools.islice(batches, done, steps), start=done + 1):
     schedule = np.interp(step / (steps + 1), [0, _WARM_UP, 1], [0, 1, 0])
     feeds = {
       network.images: data.images[batch],
@@ -90,6 +52,30 @@ def accuracy(session: tf.Session, network: Network, data: idx.Examples) -> float
   batches = np.array_split(data.images, math.ceil(len(data.images) / _EVALUATION_BATCH))
   predictions = [session.run(network.predictions, {network.images: batch}) for batch in batches]
   return float(np.mean(np.concatenate(predictions) == data.labels))
+
+
+def _run(
+  network: Network, training: idx.Examples, test: idx.Examples, flags: argparse.Namespace
+) -> float:
+  with tf.Session() as session:
+    session.run(tf.global_variables_initializer())
+    train(session, network, training, flags)
+    return accuracy(session, network, test)
+
+
+def _run_with_logdir(
+  network: Network, training: idx.Examples, test: idx.Examples, flags: argparse.Namespace
+) -> float:
+  with logdir.open_session(network, flags.logdir, flags.checkpoint_steps) as session:
+    unhooked = session.raw_session()
+    if done := tf.train.global_step(unhooked, network.global_step):
+      print(f"resuming after step {done}")
+    train(session, network, training, flags, done)
+    result = accuracy(unhooked, network, test)
+    step = tf.train.global_step(unhooked, network.global_step)
+  logdir.record_accuracy(flags.logdir, step, result)
+  print(f"the model is in {logdir.export(network, flags.logdir, step)}")
+  return result
 
 
 def _parse_flags(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -109,8 +95,16 @@ def _parse_flags(argv: Sequence[str] | None) -> argparse.Namespace:
     "--learning_rate", type=float, default=0.002, help="at its peak (default: %(default)s)"
   )
   parser.add_argument("--seed", type=int, default=1, help="(default: %(default)s)")
+  parser.add_argument(
+    "--logdir",
+    type=os.path.expanduser,
+    help="a folder for checkpoints, summaries and the trained model; a run resumes from it",
+  )
+  parser.add_argument(
+    "--checkpoint_steps", type=int, default=100, help="between checkpoints (default: %(default)s)"
+  )
   flags = parser.parse_args(argv)
-  for name in ("steps", "batch_size", "learning_rate"):
+  for name in ("steps", "batch_size", "learning_rate", "checkpoint_steps"):
     value = getattr(flags, name)
     if value is not None and not 0 < value < 2**31:
       parser.error(f"--{name} must be above 0 and below 2**31, not {value}")
@@ -131,10 +125,11 @@ def main(argv: Sequence[str] | None = None) -> None:
   with tf.Graph().as_default():
     tf.set_random_seed(flags.seed)
     network = Network(training.images.shape[1:], classes=int(training.labels.max()) + 1)
-    with tf.Session() as session:
-      session.run(tf.global_variables_initializer())
-      train(session, network, training, flags)
-      print(f"test accuracy {accuracy(session, network, test):.3f}")
+    run = _run_with_logdir if flags.logdir else _run
+    try:
+      print(f"test accuracy {run(network, training, test, flags):.3f}")
+    except tf.errors.OpError as error:
+      sys.exit(f"error: {error.message}")
 
 
 if __name__ == "__main__":

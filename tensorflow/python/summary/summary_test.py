@@ -52,8 +52,8 @@ def test_histogram_buckets_are_those_of_a_search():
   edges = limits[1:-1]
   random = np.random.RandomState(0)
   spread = random.choice([-1, 1], 300) * 10 ** random.uniform(-20, 30, 300)
-  for x in (edges, np.nextafter(edges, np.inf)[::3], np.nextafter(edges, -np.inf)[::2], spread):
-    histogram = values(tf.summary.histogram("h", x))[0].histo
+  for x in (edges, edges[::3] * (1 + 3e-16), edges[::2] * (1 - 3e-16), spread):
+    histogram = values(tf.summary.histogram("h", tf.constant(x)))[0].histo
     expected = np.bincount(np.searchsorted(limits, x, side="right"), minlength=len(limits))
     kept = (expected > 0) | np.append(expected[1:] > 0, True)
     assert list(histogram.bucket_limit) == limits[kept].tolist()

@@ -74,7 +74,12 @@ class _MonitoredSession:
     creator = self._coordinated_creator = _CoordinatedSessionCreator(
       session_creator or ChiefSessionCreator(), self._hooks, stop_grace_period_secs
     )
-    self._sess: Any = _RecoverableSession(creator) if should_recover else creator.create_session()
+    self._sess: Any = None
+    try:
+      self._sess = _RecoverableSession(creator) if should_recover else creator.create_session()
+    except BaseException:
+      self._release_graph()
+      raise
 
   @property
   def graph(self) -> ops.Graph | None:
@@ -127,9 +132,12 @@ class _MonitoredSession:
           hook.end(self._tf_sess())
     finally:
       self._sess = self._coordinated_creator.tf_sess = self._coordinated_creator.coord = None
-      if not self._graph_was_finalized:
-        self._graph._unsafe_unfinalize()
+      self._release_graph()
       session.close()
+
+  def _release_graph(self) -> None:
+    if not self._graph_was_finalized:
+      self._graph._unsafe_unfinalize()
 
   def _open_session(self) -> Any:
     if self._is_closed():

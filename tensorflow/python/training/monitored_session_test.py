@@ -158,7 +158,7 @@ def test_periods_of_none_write_nothing(tmp_path):
 
 
 def test_a_scaffold_s_parts_are_given_inherited_or_built():
-  start = tf.placeholder(tf.int32, [])
+  start = tf.placeholder_with_default(0, [])
   v = tf.Variable(start)
   local = tf.Variable(v + 1, collections=[tf.GraphKeys.LOCAL_VARIABLES])
   double = v.assign(v * 2)
