@@ -36,7 +36,8 @@ def assert_shapes(
   already knows to be wrong is a ValueError; the operation checks the rest when it runs.
   """
   prefix = message or ""
-  checks, named = [], {}
+  checks = []
+  named: dict[Any, Any] = {}
   with ops.name_scope(name, "assert_shapes"):
     for value, pattern in shapes.items() if isinstance(shapes, Mapping) else shapes:
       if pattern is None:

@@ -192,9 +192,10 @@ def parameterized_truncated_normal(
   """Returns normal values between two bounds. A parameter is one number, or one for each row."""
   given = [means, stddevs, minvals, maxvals]
   with ops.name_scope(name, "parameterized_truncated_normal", [shape, *given]):
-    parameters = [ops.convert_to_tensor(value, dtype) for value in given]
-    seeds = random_seed.get_seed(seed)
-    return gen_random_ops.parameterized_truncated_normal(shape_tensor(shape), *parameters, *seeds)
+    means = ops.convert_to_tensor(means, dtype)  # The others take its type.
+    return gen_random_ops.parameterized_truncated_normal(
+      shape_tensor(shape), means, stddevs, minvals, maxvals, *random_seed.get_seed(seed)
+    )
 
 
 ops.NotDifferentiable("ParameterizedTruncatedNormal")

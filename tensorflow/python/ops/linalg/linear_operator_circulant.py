@@ -59,7 +59,7 @@ class _Circulant(LinearOperator):
     return array_ops.shape(self.spectrum)[-self.block_depth :]
 
   def convolution_kernel(self, name: str = "convolution_kernel") -> Tensor:
-    return math_ops.cast(_TRANSFORMS[self.block_depth][1](self.spectrum), self.dtype, name)
+    return math_ops.cast(_TRANSFORMS[self.block_depth][1](self.spectrum), self.dtype, name=name)
 
   def assert_hermitian_spectrum(self, name: str = "assert_hermitian_spectrum") -> Operation:
     """Returns an operation that fails unless the kernel is real."""

@@ -132,3 +132,9 @@ def test_tridiagonal(sess):
         (la.tridiagonal_solve(given, V, layout), np.linalg.solve(matrix, V[..., None])[..., 0]),
       ],
     )
+
+
+def test_a_real_circulant_recovers_its_kernel(sess):
+  operator = la.LinearOperatorCirculant(np.fft.fft(V.real), tf.float64)
+  sess.run(operator.assert_hermitian_spectrum())
+  check(sess, [(operator.convolution_kernel(), V.real), (operator.to_dense(), V.real[:, STEPS])])

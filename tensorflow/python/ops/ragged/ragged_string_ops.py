@@ -53,7 +53,7 @@ def string_bytes_split(input: Any, name: str | None = None) -> Any:
   with ops.name_scope(name, "StringsByteSplit"):
     flat, outer = flatten(input)
     lengths = math_ops.cast(gen_string_ops.string_length(flat), dtypes.int64)
-    splits = array_ops.pad(math_ops.cumsum(lengths), [[1, 0]])
+    splits = array_ops.pad(math_ops.cumsum(lengths, 0), [[1, 0]])
     return unflatten(gen_string_ops.string_split(flat, "").values, splits, outer)
 
 

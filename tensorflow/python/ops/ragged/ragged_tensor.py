@@ -58,7 +58,7 @@ class RaggedTensor:
   def from_row_lengths(
     cls, values: Any, row_lengths: TensorLike, name: str | None = None, validate: bool = True
   ) -> "RaggedTensor":
-    splits = array_ops.pad(math_ops.cumsum(_indices(row_lengths)), [[1, 0]])
+    splits = array_ops.pad(math_ops.cumsum(_indices(row_lengths), 0), [[1, 0]])
     return cls.from_row_splits(values, splits, name, validate)
 
   @classmethod
@@ -117,7 +117,7 @@ class RaggedTensor:
 
   @property
   def flat_values(self) -> Tensor:
-    return getattr(self._values, "flat_values", self._values)
+    return self._values.flat_values if isinstance(self._values, RaggedTensor) else self._values
 
   @property
   def ragged_rank(self) -> int:
