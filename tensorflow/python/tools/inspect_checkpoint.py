@@ -4,12 +4,12 @@ import argparse
 import ast
 import math
 import re
-import sys
 from collections.abc import Sequence
 
 import numpy as np
 
 from tensorflow.python.framework import errors
+from tensorflow.python.tools import command_line
 from tensorflow.python.training import checkpoint_utils
 
 
@@ -57,20 +57,16 @@ def parse_numpy_printoption(kv_str: str) -> None:
     raise argparse.ArgumentTypeError(f"{kv_str!r} sets none of NumPy's print options") from None
 
 
-def _boolean(text: str) -> bool:
-  return text.lower() in ("true", "1")
-
-
 def main(argv: Sequence[str] | None = None) -> None:
   parser = argparse.ArgumentParser("inspect_checkpoint", description=__doc__)
   parser.add_argument("--file_name", required=True, help="a checkpoint, or a folder for its latest")
   parser.add_argument("--tensor_name", help="print this tensor's value")
-  for flag, text in ("--all_tensors", "print every value"), ("--all_tensor_names", "only names"):
-    parser.add_argument(flag, nargs="?", const=True, default=False, type=_boolean, help=text)
+  command_line.add_switch(parser, "--all_tensors", False, "print every value")
+  command_line.add_switch(parser, "--all_tensor_names", False, "print only the names")
   parser.add_argument("--count_exclude_pattern", default="", help="a regex of names not to count")
   parser.add_argument("--printoptions", nargs="*", type=parse_numpy_printoption, help="NumPy's")
   flags = parser.parse_args(argv)
-  try:
+  with command_line.errors_as_messages(parser):
     _print_checkpoint(
       flags.file_name,
       flags.tensor_name,
@@ -78,8 +74,6 @@ def main(argv: Sequence[str] | None = None) -> None:
       flags.all_tensor_names,
       flags.count_exclude_pattern,
     )
-  except (errors.OpError, ValueError) as error:
-    sys.exit(f"inspect_checkpoint: {error}")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ import os
 import runpy
 import statistics
 import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -29,23 +31,42 @@ def _median_seconds(build: Callable[[], tuple[Any, Any]], seconds: float) -> flo
   return statistics.median(durations[len(durations) // 4 :])  # The first quarter warms up.
 
 
-def _measure_in(python: str, flags: argparse.Namespace) -> dict[str, float]:
-  command = [python, __file__, flags.suite, f"--only={flags.only}", f"--seconds={flags.seconds}"]
-  environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-  done = subprocess.run([*command, "--json"], env=environment, capture_output=True, text=True)
+def _json_from(python: str, *arguments: str) -> dict[str, float]:
+  environment = dict(os.environ)
+  if python != sys.executable:
+    environment.pop("PYTHONPATH", None)
+  done = subprocess.run([python, *arguments], env=environment, capture_output=True, text=True)
   if done.returncode:
     raise SystemExit(f"{python} failed:\n{done.stderr}")
   return json.loads(done.stdout)
 
 
+def _measure_in(python: str, flags: argparse.Namespace) -> dict[str, float]:
+  options = f"--only={flags.only}", f"--seconds={flags.seconds}", "--json"
+  return _json_from(python, __file__, flags.suite, *options)
+
+
+def _compare_checkpoints(reference: str | None) -> None:
+  script = str(Path(__file__).with_name("checkpoint.py"))
+  print(f"{'case':32}{'seconds':>12}{'memory / size':>16}")
+  for label, python in ("ours", sys.executable), ("reference", reference):
+    with tempfile.TemporaryDirectory() as folder:
+      for phase in runpy.run_path(script)["PHASES"] if python else ():
+        result = _json_from(python or "", script, phase, f"{folder}/model")
+        print(f"{f'{label} {phase}':32}{result['seconds']:12.2f}{result['memory']:16.2f}")
+
+
 def main() -> None:
   parser = argparse.ArgumentParser("tools/bench", description=__doc__)
-  parser.add_argument("suite", choices=["steps", "ops"])
+  parser.add_argument("suite", choices=["steps", "ops", "checkpoint"])
   parser.add_argument("--reference", metavar="PYTHON", help="an interpreter to compare with")
   parser.add_argument("--only", default="", metavar="TEXT", help="the cases whose names have this")
   parser.add_argument("--seconds", type=float, default=0.3, help="per case (default: %(default)s)")
   parser.add_argument("--json", action="store_true", help="print only our seconds, by case")
   flags = parser.parse_args()
+  if flags.suite == "checkpoint":
+    _compare_checkpoints(flags.reference)
+    return
   # By path, since the reference's `tensorflow` is not this package.
   cases = runpy.run_path(str(Path(__file__).with_name(f"{flags.suite}.py")))["CASES"]
   names = [name for name in cases if flags.only in name]

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "tensorflow/core/lib/errors.h"
 #include "tensorflow/core/platform/files/posix_file_system.h"
@@ -114,8 +115,10 @@ absl::Status AddMatches(const std::string& folder, const std::string& pattern,
     return absl::OkStatus();  // As in a shell, what cannot be listed holds no match.
   }
   TF_RETURN_IF_ERROR(names.status());
+  const std::string plain_brackets = absl::StrReplaceAll(pattern, {{"[", "[[]"}});
   for (const std::string& name : *names) {
-    if (name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0) {
+    if (name == pattern || fnmatch(pattern.c_str(), name.c_str(), 0) == 0 ||
+        fnmatch(plain_brackets.c_str(), name.c_str(), 0) == 0) {
       matches.push_back(folder + name);
     }
   }
