@@ -67,9 +67,7 @@ class PosixReadableFile final : public RandomAccessFile {
 class PosixWritableFile final : public WritableFile {
  public:
   PosixWritableFile(std::string_view name, int fd)
-      : name_(name), fd_(fd), written_(std::max<off_t>(lseek(fd, 0, SEEK_END), 0)) {
-    on_its_way_ = written_;
-  }
+      : name_(name), fd_(fd), written_(std::max<off_t>(lseek(fd, 0, SEEK_END), 0)) {}
   ~PosixWritableFile() override { Close().IgnoreError(); }
 
   absl::Status Append(std::string_view bytes) override {
@@ -104,22 +102,16 @@ class PosixWritableFile final : public WritableFile {
 
  private:
   static constexpr size_t kBufferSize = size_t{64} << 10;
-  static constexpr size_t kWriteBackSize = size_t{8} << 20;
 
   absl::Status Write(std::string_view bytes) {
     while (!bytes.empty() && failure_.ok()) {
-      const ssize_t count = write(fd_, bytes.data(), std::min(bytes.size(), kWriteBackSize));
+      const ssize_t count = write(fd_, bytes.data(), bytes.size());
       if (count < 0) {
         if (errno != EINTR) failure_ = FromErrno(name_);
         continue;
       }
       bytes.remove_prefix(count);
       written_ += count;
-      if (written_ - on_its_way_ >= kWriteBackSize) {
-        // The disk works while we go on, which leaves little for Sync. A failure shows there.
-        sync_file_range(fd_, static_cast<off_t>(on_its_way_), 0, SYNC_FILE_RANGE_WRITE);
-        on_its_way_ = written_;
-      }
     }
     return failure_;
   }
@@ -127,7 +119,6 @@ class PosixWritableFile final : public WritableFile {
   const std::string name_;
   int fd_;
   uint64_t written_;
-  uint64_t on_its_way_;  // How many bytes the kernel was asked to send to the disk.
   std::string buffer_;
   absl::Status failure_;  // Final: writing on after lost bytes would leave a hole.
 };

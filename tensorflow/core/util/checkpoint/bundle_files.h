@@ -32,7 +32,7 @@ struct OpenBundle {
 };
 absl::StatusOr<OpenBundle> OpenBundleFiles(const std::string& prefix);
 
-// Writes the index, and moves the synced files `shards` to their places beside it.
+// Writes the index, and moves the finished files `shards` to their places beside it.
 absl::Status CommitBundle(const std::string& prefix, const BundleIndex& index,
                           const std::vector<std::string>& shards);
 

@@ -11,6 +11,10 @@
 namespace headrace::checkpoint {
 namespace {
 
+// Waiting for the disk would make a large save several times slower, and guards only against a
+// crash of the machine before the kernel has written the file by itself.
+constexpr uint64_t kMostSyncedBytes = uint64_t{64} << 20;
+
 // Each of these returns the checksum of what it wrote.
 absl::StatusOr<uint32_t> AppendNumbers(const Tensor& tensor, WritableFile& file,
                                        const Cancellation& cancellation) {
@@ -78,7 +82,7 @@ absl::StatusOr<BundleIndex> WriteShard(const std::string& path, const std::vecto
     entry.set_size(static_cast<int64_t>(file->Tell()) - entry.offset());
     entry.set_crc32c(io::MaskCrc(crc));
   }
-  TF_RETURN_IF_ERROR(file->Sync());
+  if (file->Tell() <= kMostSyncedBytes) TF_RETURN_IF_ERROR(file->Sync());
   TF_RETURN_IF_ERROR(file->Close());
   return index;
 }
