@@ -64,7 +64,8 @@ void TF_FileGlob(const char* pattern, TF_Buffer* paths, TF_Status* status) {
 }
 
 void TF_FileMakeDirectory(const char* path, unsigned char parents, TF_Status* status) {
-  Guard(status, [&] { return parents ? files::MakeDirectories(path) : files::MakeDirectory(path); });
+  Guard(status,
+        [&] { return parents ? files::MakeDirectories(path) : files::MakeDirectory(path); });
 }
 
 void TF_FileDelete(const char* path, unsigned char recursively, TF_Status* status) {
@@ -124,12 +125,13 @@ void TF_OutputFileClose(TF_OutputFile* file, TF_Status* status) {
 
 TF_RecordReader* TF_NewRecordReader(const char* path, const char* compression, int64_t offset,
                                     TF_Status* status) {
-  return Opened<TF_RecordReader>(status, [&]() -> absl::StatusOr<std::unique_ptr<io::RecordReader>> {
+  return Opened<TF_RecordReader>(status,
+                                 [&]() -> absl::StatusOr<std::unique_ptr<io::RecordReader>> {
     TF_ASSIGN_OR_RETURN(const io::Compression kind, io::ParseCompression(compression));
     TF_ASSIGN_OR_RETURN(auto reader, io::RecordReader::Open(path, kind));
-    TF_RETURN_IF_ERROR(reader->Seek(offset));
-    return reader;
-  });
+                                   TF_RETURN_IF_ERROR(reader->Seek(offset));
+                                   return reader;
+                                 });
 }
 
 void TF_DeleteRecordReader(TF_RecordReader* reader) { delete reader; }
@@ -151,10 +153,12 @@ void TF_RecordReaderNext(TF_RecordReader* reader, TF_Buffer* record, TF_Status* 
 TF_RecordWriter* TF_NewRecordWriter(const char* path, const char* compression, int level,
                                     int window_bits, int mem_level, int strategy, int flush_mode,
                                     TF_Status* status) {
-  return Opened<TF_RecordWriter>(status, [&]() -> absl::StatusOr<std::unique_ptr<io::RecordWriter>> {
+  return Opened<TF_RecordWriter>(
+      status, [&]() -> absl::StatusOr<std::unique_ptr<io::RecordWriter>> {
     TF_ASSIGN_OR_RETURN(const io::Compression kind, io::ParseCompression(compression));
-    return io::RecordWriter::Open(path, kind, {level, window_bits, mem_level, strategy, flush_mode});
-  });
+        return io::RecordWriter::Open(path, kind,
+                                      {level, window_bits, mem_level, strategy, flush_mode});
+      });
 }
 
 void TF_DeleteRecordWriter(TF_RecordWriter* writer) { delete writer; }
@@ -182,9 +186,9 @@ void TF_CheckpointReaderList(TF_CheckpointReader* reader, TF_Buffer* fields, TF_
   Guard(status, [&] {
     std::vector<std::string> all;
     for (const auto& [name, entry] : reader->reader->entries()) {
-      all.insert(all.end(), {name.substr(0, name.find('\0')),
-                             absl::StrCat(static_cast<int>(entry.dtype)),
-                             absl::StrJoin(entry.shape.dims(), " ")});
+      all.insert(all.end(),
+                 {name.substr(0, name.find('\0')), absl::StrCat(static_cast<int>(entry.dtype)),
+                  absl::StrJoin(entry.shape.dims(), " ")});
     }
     return WriteFields(all, fields);
   });

@@ -53,7 +53,7 @@ def test_the_bytes_written_have_not_changed(tmp_path):
 
 @SAVES
 def test_every_type_comes_back(tmp_path, run, save):
-  types = "f2 f4 f8 c8 c16 i1 i2 i4 i8 u1 u2 ?".split()
+  types = ["f2", "f4", "f8", "c8", "c16", "i1", "i2", "i4", "i8", "u1", "u2", "?"]
   values = {name: (np.arange(6) * 41).reshape(2, 3).astype(name) for name in types}
   values |= {"empty": np.zeros([0, 2], "f4"), "scalar": np.int32(-1)}
   values |= {"text": np.array([b"", b"\0" * 200], object), "none": np.array([], object)}
@@ -91,12 +91,18 @@ def test_shards(tmp_path, run):
   for shard in range(2):
     name = gen_io_ops.sharded_filename(f"{tmp_path}/old", shard, 2)
     run(gen_io_ops.save(name, [f"x{shard}"], [shard]))
-    run(gen_io_ops.save_v2(f"{tmp_path}/{shard}/part", ["x"], [f"2 {shard},1"], [tf.constant([shard])]))
+    run(
+      gen_io_ops.save_v2(
+        f"{tmp_path}/{shard}/part", ["x"], [f"2 {shard},1"], [tf.constant([shard])]
+      )
+    )
   pattern = gen_io_ops.sharded_filespec(f"{tmp_path}/old", 2)
   assert run(gen_io_ops.restore(pattern, "x1", tf.int32)) == 1
   with pytest.raises(tf.errors.InvalidArgumentError, match="sufficient slices"):
     read_all(tmp_path / "0/part")
-  run(gen_io_ops.merge_v2_checkpoints([f"{tmp_path}/{i}/part" for i in range(2)], f"{tmp_path}/new"))
+  run(
+    gen_io_ops.merge_v2_checkpoints([f"{tmp_path}/{i}/part" for i in range(2)], f"{tmp_path}/new")
+  )
   assert read_all(tmp_path / "new")["x"].tolist() == [0, 1]
   assert not (tmp_path / "0").exists()
 
@@ -181,8 +187,12 @@ def test_compressed_tables_are_read(tmp_path):
 
 
 @pytest.mark.parametrize("staged, expected", [("data", 1), ("data index", 2), ("index", 2)])
-def test_a_save_that_stops_between_renames_leaves_one_whole_checkpoint(tmp_path, run, staged, expected):
-  run([gen_io_ops.save_v2(f"{tmp_path}/{name}", ["x"], [""], [x]) for x, name in [(1, "a"), (2, "b")]])
+def test_a_save_that_stops_between_renames_leaves_one_whole_checkpoint(
+  tmp_path, run, staged, expected
+):
+  run(
+    [gen_io_ops.save_v2(f"{tmp_path}/{name}", ["x"], [""], [x]) for x, name in [(1, "a"), (2, "b")]]
+  )
   data = "a.data-00000-of-00001" + ".next" * ("data" in staged)
   (tmp_path / "b.data-00000-of-00001").rename(tmp_path / data)
   (tmp_path / "b.index").rename(tmp_path / ("a.index.next" if "index" in staged else "other"))

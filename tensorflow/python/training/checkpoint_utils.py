@@ -52,7 +52,10 @@ def wait_for_new_checkpoint(
 ) -> str | None:
   """Returns the latest checkpoint once it is not `last_checkpoint`, or None after `timeout`."""
   deadline = float("inf") if timeout is None else time.time() + timeout
-  while (path := checkpoint_management.latest_checkpoint(checkpoint_dir)) in (None, last_checkpoint):
+  while (path := checkpoint_management.latest_checkpoint(checkpoint_dir)) in (
+    None,
+    last_checkpoint,
+  ):
     if time.time() + seconds_to_sleep > deadline:
       return None
     time.sleep(seconds_to_sleep)

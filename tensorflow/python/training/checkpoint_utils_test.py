@@ -13,7 +13,11 @@ MATRIX = np.arange(6, dtype="f4").reshape(3, 2)
 @pytest.fixture
 def saved(tmp_path):
   with tf.Graph().as_default(), tf.Session() as sess:
-    tf.Variable(MATRIX, name="old/w"), tf.Variable(MATRIX.T, name="t"), tf.Variable(5.0, name="old/b")
+    (
+      tf.Variable(MATRIX, name="old/w"),
+      tf.Variable(MATRIX.T, name="t"),
+      tf.Variable(5.0, name="old/b"),
+    )
     sess.run(tf.global_variables_initializer())
     return tf.train.Saver().save(sess, tmp_path / "m")
 
@@ -74,7 +78,10 @@ def test_warm_start(tmp_path, saved):
 def test_remapping_mistakes(tmp_path, saved):
   (tmp_path / "words").write_text("a\na\n")
   words = str(tmp_path / "words")
-  remap, load = gen_checkpoint_ops.generate_vocab_remapping, gen_checkpoint_ops.load_and_remap_matrix
+  remap, load = (
+    gen_checkpoint_ops.generate_vocab_remapping,
+    gen_checkpoint_ops.load_and_remap_matrix,
+  )
   with tf.Session() as sess:
     for fetch, message in [
       (remap(words, words, 1, 2), "has 2 lines, but 3"),

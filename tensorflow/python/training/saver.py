@@ -182,7 +182,9 @@ class Saver:
       step = int(sess.run(global_step) if hasattr(global_step, "graph") else global_step)
       path += f"-{step:08d}" if self._pad_step_number else f"-{step}"
     elif os.path.basename(path) == latest_filename and not self._sharded:
-      raise ValueError(f"'latest_filename' collides with 'save_path': '{latest_filename}', '{path}'")
+      raise ValueError(
+        f"'latest_filename' collides with 'save_path': '{latest_filename}', '{path}'"
+      )
     saved = None
     if not self._is_empty:
       file_io.recursive_create_dir(folder)
@@ -237,7 +239,10 @@ class Saver:
     logging.info("Restoring parameters from %s", path)
     restore_op = sess.graph.as_graph_element(self.saver_def.restore_op_name)
     if self._expectations is None or self._expectations[0] is not sess.graph:
-      self._expectations = sess.graph, shape_check.expectations(getattr(restore_op, "op", restore_op))
+      self._expectations = (
+        sess.graph,
+        shape_check.expectations(getattr(restore_op, "op", restore_op)),
+      )
     try:
       if self._expectations[1]:
         shape_check.check(path, self._expectations[1])
@@ -254,7 +259,9 @@ class Saver:
     stored = graph_view.read_object_graph(path)
     if stored is None or not self._var_list:
       return None
-    keys = {each.full_name: each.checkpoint_key for node in stored.nodes for each in node.attributes}
+    keys = {
+      each.full_name: each.checkpoint_key for node in stored.nodes for each in node.attributes
+    }
     named = self._var_list
     named = named if isinstance(named, dict) else saveable_object_util.op_list_to_dict(named)
     if not named.keys() <= keys.keys():

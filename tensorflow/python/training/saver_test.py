@@ -73,7 +73,9 @@ def test_old_checkpoints_are_deleted_or_kept(tmp_path, sess, x, monkeypatch):
   paths = []
   for clock[0] in range(1, 8):
     paths.append(saver.save(sess, tmp_path / "m", tf.constant(clock[0]), write_meta_graph=False))
-  assert [path[-8:] for path in paths if tf.train.checkpoint_exists(path)] == [f"0000000{i}" for i in (3, 6, 7)]
+  assert [path[-8:] for path in paths if tf.train.checkpoint_exists(path)] == [
+    f"0000000{i}" for i in (3, 6, 7)
+  ]
   state = tf.train.get_checkpoint_state(tmp_path)
   assert state.all_model_checkpoint_paths == saver.last_checkpoints == paths[-2:]
   saver.recover_last_checkpoints(paths)
@@ -91,7 +93,9 @@ def test_relative_paths(tmp_path, sess, x, monkeypatch):
 def test_state_files_as_people_leave_them(tmp_path, sess, x):
   path = tf.train.Saver().save(sess, tmp_path / "m")
   for recorded in rb"C:\\runs\\m", b"nowhere://bucket/m", b"m":
-    (tmp_path / "checkpoint").write_bytes(b'\xef\xbb\xbfmodel_checkpoint_path: "%s"\r\n\r\n' % recorded)
+    (tmp_path / "checkpoint").write_bytes(
+      b'\xef\xbb\xbfmodel_checkpoint_path: "%s"\r\n\r\n' % recorded
+    )
     assert tf.train.latest_checkpoint(tmp_path) == path
   (tmp_path / "checkpoint").write_text('model_checkpoint_path: "m')
   with pytest.raises(tf.errors.DataLossError, match=f"{tmp_path}/checkpoint"):

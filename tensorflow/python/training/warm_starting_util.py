@@ -70,7 +70,9 @@ def _chosen(vars_to_warm_start: Any) -> dict[str, Any]:
   elif not any(isinstance(each, str) for each in vars_to_warm_start):
     variables = list(vars_to_warm_start)
   else:
-    raise ValueError(f"vars_to_warm_start must be all `Variable` or all `str`: {vars_to_warm_start}")
+    raise ValueError(
+      f"vars_to_warm_start must be all `Variable` or all `str`: {vars_to_warm_start}"
+    )
   return saveable_object_util.op_list_to_dict(variables)
 
 

@@ -56,7 +56,8 @@ absl::Status LoadAndRemapMatrix(KernelContext& ctx) {
   if (old.dtype() != DataType::kFloat || old.rank() != 2 ||
       (columns.empty() && old.dim(1) != matrix->dim(1))) {
     return errors::InvalidArgument(name, " has type ", old.dtype(), " and shape ", old.shape(),
-                                   ", but a float matrix of ", matrix->dim(1), " columns is needed");
+                                   ", but a float matrix of ", matrix->dim(1),
+                                   " columns is needed");
   }
   const absl::Span<const float> fresh = ctx.input(4).flat<float>();
   size_t used = 0;

@@ -36,9 +36,10 @@ FileSystems& Registered() {
 
 std::string_view SchemeOf(std::string_view path) {
   const std::string_view scheme = path.substr(0, path.find(kAfterScheme));
-  const bool is_scheme = scheme.size() < path.size() && absl::ascii_isalpha(path[0]) &&
-                         std::all_of(scheme.begin(), scheme.end(),
-                                     [](char c) { return absl::ascii_isalnum(c) || c == '.'; });
+  const bool is_scheme =
+      scheme.size() < path.size() && absl::ascii_isalpha(path[0]) &&
+      std::all_of(
+          scheme.begin(), scheme.end(), [](char c) { return absl::ascii_isalnum(c) || c == '.'; });
   return is_scheme ? scheme : "";
 }
 

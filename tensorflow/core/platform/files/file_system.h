@@ -63,7 +63,7 @@ class FileSystem {
   virtual absl::StatusOr<FileStat> Stat(std::string_view path) = 0;
   virtual absl::StatusOr<std::vector<std::string>> ListDirectory(std::string_view path) = 0;
   virtual absl::Status MakeDirectory(std::string_view path) = 0;
-  virtual absl::Status DeleteFile(std::string_view path) = 0;  // Of a link, the link itself.
+  virtual absl::Status DeleteFile(std::string_view path) = 0;       // Of a link, the link itself.
   virtual absl::Status DeleteDirectory(std::string_view path) = 0;  // It must be empty.
   virtual absl::Status Rename(std::string_view from, std::string_view to) = 0;  // Replaces `to`.
 };

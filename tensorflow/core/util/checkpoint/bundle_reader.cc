@@ -71,7 +71,8 @@ class BundleReader final : public Reader {
  private:
   absl::StatusOr<Tensor> ReadPart(DataType dtype, const Part& part) const override {
     const auto found = bundle_.index.entries.find(part.key);
-    if (found == bundle_.index.entries.end() || !IsPlausible(found->second, dtype, part.box.shape)) {
+    if (found == bundle_.index.entries.end() ||
+        !IsPlausible(found->second, dtype, part.box.shape)) {
       return errors::DataLoss(IndexName(path()), " has a missing or impossible entry");
     }
     const BundleEntryProto& stored = found->second;

@@ -38,9 +38,9 @@ absl::StatusOr<Tensor> Reader::Read(std::string_view name,
                                     const std::optional<SliceSpec>& spec) const {
   TF_ASSIGN_OR_RETURN(const Entry* const entry, Find(name));
   if (spec.has_value() && spec->whole != entry->shape) {
-    return errors::InvalidArgument("tensor_name = ", name, "; shape in shape_and_slice spec ",
-                                   spec->whole, " does not match the shape stored in checkpoint: ",
-                                   entry->shape);
+    return errors::InvalidArgument(
+        "tensor_name = ", name, "; shape in shape_and_slice spec ", spec->whole,
+        " does not match the shape stored in checkpoint: ", entry->shape);
   }
   if (!IsStorable(entry->dtype)) {
     return errors::Unimplemented(name, " in ", path_, " has type ", entry->dtype,

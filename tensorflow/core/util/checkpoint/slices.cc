@@ -40,8 +40,9 @@ absl::StatusOr<Box> BoxOf(const Slice& slice, const Shape& whole) {
     corner.push_back(start);
     sizes.push_back(length == Extent::kWhole ? whole.dim(axis) : length);
     if (start < 0 || sizes.back() < 0 || sizes.back() > whole.dim(axis) - start) {
-      return errors::InvalidArgument("Extent in dimension ", axis, " out of bounds: shape = ",
-                                     whole, ", start = ", start, ", length = ", length);
+      return errors::InvalidArgument("Extent in dimension ", axis,
+                                     " out of bounds: shape = ", whole, ", start = ", start,
+                                     ", length = ", length);
     }
   }
   return Box{corner, Shape(sizes)};

@@ -122,8 +122,8 @@ void TableWriter::Block::Add(std::string_view key, std::string_view value) {
   if (count++ % kRestartInterval == 0) {
     restarts.append(io::BytesOf(static_cast<uint32_t>(bytes.size())));
   } else {
-    shared = std::mismatch(key.begin(), key.end(), last_key.begin(), last_key.end()).first -
-             key.begin();
+    shared =
+        std::mismatch(key.begin(), key.end(), last_key.begin(), last_key.end()).first - key.begin();
   }
   for (const size_t number : {shared, key.size() - shared, value.size()}) {
     io::AppendVarint(bytes, number);

@@ -55,7 +55,10 @@ def test_text_with_a_mark_and_crlf_reads_like_clean_text(folder):
 
 def test_other_libraries_can_use_a_file(folder):
   value = np.arange(100000) % 256
-  for save, load in (lambda f: pickle.dump(value, f), pickle.load), (lambda f: np.save(f, value), np.load):
+  for save, load in (
+    (lambda f: pickle.dump(value, f), pickle.load),
+    (lambda f: np.save(f, value), np.load),
+  ):
     with gfile.GFile(folder / "a", "wb") as file:
       save(file)
     np.testing.assert_array_equal(load(gfile.GFile(folder / "a", "rb")), value)
@@ -86,7 +89,10 @@ def test_folders(folder):
     gfile.Rename(folder / "a/x", folder / "a/y")
   gfile.Rename(folder / "a/y", folder / "a/b/z")
   assert file_io.filecmp(folder / "a/x", folder / "a/b/z")
-  assert list(gfile.Walk(folder / "a")) == [(f"{folder}/a", ["b"], ["x"]), (f"{folder}/a/b", [], ["z"])]
+  assert list(gfile.Walk(folder / "a")) == [
+    (f"{folder}/a", ["b"], ["x"]),
+    (f"{folder}/a/b", [], ["z"]),
+  ]
   assert gfile.Stat(folder / "a/x")[:2] == (2, (folder / "a/x").stat().st_mtime_ns)
   with pytest.raises(tf.errors.FailedPreconditionError, match="a/x"):
     gfile.MakeDirs(folder / "a/x")
@@ -137,4 +143,6 @@ def test_ops(folder):
 def test_resources_are_beside_the_caller():
   assert tf.resource_loader.get_path_to_datafile("file_io_test.py") == __file__
   assert tf.resource_loader.get_root_dir_with_all_resources() == os.path.dirname(__file__)
-  assert b"def load_resource" in tf.resource_loader.load_resource("python/platform/resource_loader.py")
+  assert b"def load_resource" in tf.resource_loader.load_resource(
+    "python/platform/resource_loader.py"
+  )

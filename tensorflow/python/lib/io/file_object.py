@@ -72,7 +72,9 @@ class FileIO:
     return True
 
   def _refusal(self, purpose: str) -> errors.OpError:
-    return errors.PermissionDeniedError(None, None, f"File isn't open for {purpose}: {self._name!s}")
+    return errors.PermissionDeniedError(
+      None, None, f"File isn't open for {purpose}: {self._name!s}"
+    )
 
   def _reader(self) -> io.BufferedReader:
     if not self.readable():

@@ -27,7 +27,9 @@ def read_until_error(path, options=None):
   return records, False
 
 
-@pytest.mark.parametrize("kind, unpack", [("", bytes), ("GZIP", gzip.decompress), ("ZLIB", zlib.decompress)])
+@pytest.mark.parametrize(
+  "kind, unpack", [("", bytes), ("GZIP", gzip.decompress), ("ZLIB", zlib.decompress)]
+)
 def test_records_come_back(tmp_path, kind, unpack):
   random = np.random.default_rng(1)
   records = [random.bytes(size) for size in [0, 700000, *random.integers(0, 9000, 100)]]

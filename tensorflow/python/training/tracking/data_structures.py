@@ -36,6 +36,8 @@ def dependencies(value: Any) -> list[base.TrackableReference]:
   if isinstance(value, Mapping):
     for key, item in items:
       if not isinstance(key, str):
-        raise ValueError(f"Unable to save {item!r}, which a dict holds under the non-string {key!r}")
+        raise ValueError(
+          f"Unable to save {item!r}, which a dict holds under the non-string {key!r}"
+        )
     items.sort(key=lambda pair: pair[0])
   return [base.TrackableReference(str(key), item) for key, item in items]

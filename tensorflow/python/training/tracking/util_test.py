@@ -24,7 +24,9 @@ def test_training_resumes_under_other_names(tmp_path):
     size = len(sess.graph.get_operations())
     assert root.save(tmp_path / "c") == tf.train.latest_checkpoint(tmp_path) == f"{tmp_path}/c-2"
     assert len(sess.graph.get_operations()) == size
-  keys = [key.removesuffix("/.ATTRIBUTES/VARIABLE_VALUE") for key, _ in tf.train.list_variables(path)]
+  keys = [
+    key.removesuffix("/.ATTRIBUTES/VARIABLE_VALUE") for key, _ in tf.train.list_variables(path)
+  ]
   assert keys == [
     *("_CHECKPOINTABLE_OBJECT_GRAPH", "optimizer/beta1_power", "optimizer/beta2_power"),
     *("parts/0/a..b.Sc", "parts/0/a..b.Sc/.OPTIMIZER_SLOT/optimizer/m"),
