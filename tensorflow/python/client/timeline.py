@@ -125,7 +125,7 @@ def _arrows(spans: list[_Span]) -> Iterator[dict[str, Any]]:
 def _plot_memory(spans: list[_Span], events: list[dict[str, Any]]) -> dict[str, AllocationMaximum]:
   """A tensor counts from its kernel's start until its last reader's end."""
   last_read = {name.removesuffix(":0"): span.end for span in spans for name in span.inputs}
-  changes = collections.defaultdict(list)
+  changes: dict[str, list[tuple[int, int, str]]] = collections.defaultdict(list)
   for span in spans:
     for output in span.stats.output:
       name = span.stats.node_name + (f":{output.slot}" if output.slot else "")
@@ -135,7 +135,8 @@ def _plot_memory(spans: list[_Span], events: list[dict[str, Any]]) -> dict[str, 
         changes[memory.allocator_name] += (span.start, size, name), (end, -size, name)
   peaks = {}
   for allocator, history in changes.items():
-    total, live, peak = 0, set(), AllocationMaximum(0, 0, set())
+    live: set[str] = set()
+    total, peak = 0, AllocationMaximum(0, 0, set())
     for time, size, name in sorted(history):
       total += size
       (live.add if size > 0 else live.discard)(name)
