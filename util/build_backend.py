@@ -47,6 +47,7 @@ def _project() -> dict[str, Any]:
 
 def _metadata() -> bytes:
   project = _project()
+  extras = project["optional-dependencies"]
   fields = [
     "Metadata-Version: 2.4",
     f"Name: {project['name']}",
@@ -55,6 +56,8 @@ def _metadata() -> bytes:
     f"License-Expression: {project['license']}",
     f"Requires-Python: {project['requires-python']}",
     *(f"Requires-Dist: {requirement}" for requirement in project["dependencies"]),
+    *(f"Provides-Extra: {extra}" for extra in extras),
+    *(f'Requires-Dist: {item}; extra == "{extra}"' for extra in extras for item in extras[extra]),
     "Description-Content-Type: text/markdown",
   ]
   return "\n".join(fields).encode() + b"\n\n" + (ROOT / project["readme"]).read_bytes()

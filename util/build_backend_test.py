@@ -27,6 +27,7 @@ def test_metadata_and_record_describe_the_archive(wheel):
   assert "saved_model_cli" in distribution.entry_points.select(group="console_scripts").names
   assert dist_info == f"{distribution.name}-{distribution.version}.dist-info"
   assert "numpy>=1.23" in distribution.requires
+  assert 'tensorboard; extra == "tensorboard"' in distribution.requires
   assert [str(file) for file in distribution.files] == zipfile.ZipFile(path).namelist()
   for file in distribution.files[:-1]:
     digest = hashlib.sha256(file.read_binary()).digest()

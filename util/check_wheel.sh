@@ -23,3 +23,9 @@ HEADRACE_TEST_CC=$root/.build/toolchain/bin/x86_64-conda-linux-gnu-gcc \
 
 venv/bin/python -m tensorflow.examples.mnist.train | tee log
 tail -n 1 log | awk '{ exit !($2 == "accuracy" && $3 >= 0.82) }'
+
+# TensorBoard reads through whatever `tensorflow` is installed beside it, so it is tried here.
+venv/bin/pip install --quiet "$(echo headrace-*.whl)[tensorboard]" "$@"
+venv/bin/tensorboard --version
+cp "$root/tensorflow/python/summary/tensorboard_test.py" .
+venv/bin/python -m pytest --quiet tensorboard_test.py

@@ -215,3 +215,14 @@ def from_status(code: int, message: str) -> OpError:
   if code not in _CLASSES:
     return UnknownError(None, None, message, code)
   return _CLASSES[code](None, None, message)
+
+
+@tf_export("errors.raise_exception_on_not_ok_status")
+class raise_exception_on_not_ok_status:
+  """Yields the `status` that TensorBoard passes to native calls. Ours raise by themselves."""
+
+  def __enter__(self) -> None:
+    return None
+
+  def __exit__(self, *exception: object) -> None:
+    return None
