@@ -2,13 +2,17 @@ load("//util:cc.bzl", "tf_cc_library")
 
 package(default_visibility = [
     "//tensorflow/compiler:__subpackages__",
+    "//tensorflow/core/codegen:__subpackages__",
     "//tensorflow/core/kernels:__subpackages__",
 ])
 
 # For kernels that write their own vector loops.
 cc_library(
     name = "highway",
-    textual_hdrs = ["vector_math-inl.h"],
+    textual_hdrs = [
+        "vector_math-inl.h",
+        "vector_math.inc",
+    ],
     deps = ["//third_party:highway"],
 )
 
