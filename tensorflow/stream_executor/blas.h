@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "tensorflow/core/lib/errors.h"
+#include "tensorflow/stream_executor/routine.h"
 
 namespace headrace::se {
 
@@ -23,6 +23,9 @@ class Blas {
   virtual absl::Status Gemm(const GemmShape& shape, const float* a, const float* b, float* c) = 0;
   virtual absl::Status Gemm(const GemmShape& shape, const double* a, const double* b,
                             double* c) = 0;
+
+  virtual absl::Status FusedGemm(const GemmShape& shape, Operands<float> data,
+                                 const Epilogue& epilogue, Scratch& scratch) = 0;
 };
 
 }  // namespace headrace::se

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "tensorflow/core/lib/errors.h"
+#include "tensorflow/stream_executor/routine.h"
 
 namespace headrace::se {
 
@@ -50,26 +50,6 @@ enum class PoolingPass {
   kMeanGradient,       // nothing, dy -> dx
 };
 
-// Device memory that lasts until the call's work is done.
-class Scratch {
- public:
-  virtual ~Scratch() = default;
-  virtual absl::StatusOr<void*> AllocateBytes(int64_t bytes) = 0;
-
-  template <typename T>
-  absl::StatusOr<T*> Allocate(int64_t count) {
-    TF_ASSIGN_OR_RETURN(void* data, AllocateBytes(count * sizeof(T)));
-    return static_cast<T*>(data);
-  }
-};
-
-template <typename T>
-struct Operands {
-  const T* a;
-  const T* b;
-  T* result;
-};
-
 class Dnn {
  public:
   virtual ~Dnn() = default;
@@ -78,6 +58,11 @@ class Dnn {
                                 Operands<float> data, Scratch& scratch) = 0;
   virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape,
                                 Operands<double> data, Scratch& scratch) = 0;
+
+  // With channels last, and not for the filter's gradient.
+  virtual absl::Status FusedConvolve(ConvolutionPass pass, const WindowShape& shape,
+                                     Operands<float> data, const Epilogue& epilogue,
+                                     Scratch& scratch) = 0;
 
   virtual absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
                             Scratch& scratch) = 0;

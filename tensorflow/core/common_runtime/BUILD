@@ -13,8 +13,10 @@ tf_cc_library(
         ["*.h"],
         exclude = ["test_graph.h"],
     ),
-    units = 2,
+    units = 3,
     deps = [
+        "//tensorflow/compiler/graph",
+        "//tensorflow/compiler/region",
         "//tensorflow/core/framework",
         "//tensorflow/core/framework/calls",
         "//tensorflow/core/graph",

@@ -29,21 +29,9 @@ absl::Status CheckOutputs(const PlanNode& node, const Value* outputs) {
   return absl::OkStatus();
 }
 
-// Passes an input on. Where a tensor is wanted, a variable gives an alias of its value, through
-// which later updates are seen. If no alias could show them, the variable itself travels on.
 void PassOn(const PlanNode& node, Value* inputs, int index, Value& output) {
   node.HasConstantInput(index) ? output = inputs[index] : output = std::move(inputs[index]);
-  if (output.variable == nullptr || IsRef(node.info->input_types()[index])) return;
-  if (IsPlain(output.variable->dtype())) output.tensor = output.variable->value();
-  if (output.tensor.has_value()) output.variable = nullptr;
-}
-
-absl::StatusOr<bool> ReadPredicate(Value& input) {
-  if (input.variable != nullptr) input.tensor = input.variable->value();
-  if (!input.tensor.has_value()) return input.variable->Uninitialized();
-  if (input.tensor.rank() == 0) return input.tensor.scalar<bool>();
-  return errors::InvalidArgument("The predicate must be a scalar, but has shape ",
-                                 input.tensor.shape());
+  if (output.variable != nullptr) ReadThrough(node.info->input_types()[index], output);
 }
 
 const Tensor& IndexTensor(int32_t index, Tensor& storage) {
@@ -88,6 +76,17 @@ void Execution::Start() {
   dataflow_.PushRoots(ready);
   Drain(ready);
   Leave();
+}
+
+absl::Status Execution::RunNested(const Executor& executor, LocalStep& step,
+                                  absl::Span<Value> arguments, absl::Span<Value> results) {
+  Execution execution(executor, step, {}, results, nullptr);
+  execution.nested_arguments_ = arguments;
+  ReadyStack ready;
+  execution.dataflow_.PushRoots(ready);
+  execution.Drain(ready);
+  execution.dataflow_.End(step.cancellation().cancelled());
+  return step.cancellation().reason();
 }
 
 void Execution::Leave() {
@@ -143,9 +142,11 @@ inline KernelContext::Params Execution::ParamsFor(const ReadyNode& item, Value* 
 
 inline absl::Status Execution::RunKernel(const ReadyNode& item, Value* outputs, ReadyStack& ready) {
   const PlanNode& node = *item.node;
-  if (!item.is_dead) TF_RETURN_IF_ERROR(PrepareInputs(node, *item.iteration));
+  if (!item.is_dead && !node.is_nested) TF_RETURN_IF_ERROR(PrepareInputs(node, *item.iteration));
   const Cost cost = node.cost.load(std::memory_order_relaxed);
-  if (cost == Cost::kSlowAndSerial && !ready.empty() && step_.may_share_nodes()) Share(ready);
+  if (cost == Cost::kSlowAndSerial && !ready.empty() && step_.may_share_nodes() && !nested_arguments_) {
+ Share(ready);
+}
   KernelContext context(ParamsFor(item, outputs));
   const bool is_timed = is_timed_ && (item.iteration->index < 3 || step_.is_traced());
   TF_RETURN_IF_ERROR(is_timed ? RunTimed(node, context) : node.kernel->Compute(context));
@@ -162,7 +163,7 @@ absl::Status Execution::RunTimed(const PlanNode& node, KernelContext& context) {
                   : ThreadPool::FullForks() == forks ? Cost::kSlowAndSerial
                                                      : Cost::kFillsPool,
                   std::memory_order_relaxed);
-  if (step_.is_traced()) step_.Trace(*node.info, *plan_.device, start, end);
+  if (step_.is_traced() && !node.is_nested) step_.Trace(*node.info, *plan_.device, start, end);
   return status;
 }
 
@@ -219,6 +220,10 @@ void Execution::Resume(Suspended& suspended, const absl::Status& status) {
 absl::Status Execution::RunBuiltin(const PlanNode& node, Value* inputs, Value* outputs) {
   switch (node.role) {
     case Role::kArg:
+      if (nested_arguments_) {
+        outputs[0] = std::exchange((*nested_arguments_)[node.number], {});
+        break;
+      }
       outputs[0].tensor = arguments_[node.number];
       if (outputs[0].tensor.dtype() == node.info->output_types()[0]) break;
       return errors::InvalidArgument("Expected a ", node.info->output_types()[0],
@@ -245,6 +250,20 @@ absl::Status Execution::RunBuiltin(const PlanNode& node, Value* inputs, Value* o
       PassOn(node, inputs, 0, outputs[0]);
   }
   return absl::OkStatus();
+}
+
+void ReadThrough(DataType type, Value& value) {
+  if (value.variable == nullptr || IsRef(type)) return;
+  if (IsPlain(value.variable->dtype())) value.tensor = value.variable->value();
+  if (value.tensor.has_value()) value.variable = nullptr;
+}
+
+absl::StatusOr<bool> ReadPredicate(Value& input) {
+  if (input.variable != nullptr) input.tensor = input.variable->value();
+  if (!input.tensor.has_value()) return input.variable->Uninitialized();
+  if (input.tensor.rank() == 0) return input.tensor.scalar<bool>();
+  return errors::InvalidArgument("The predicate must be a scalar, but has shape ",
+                                 input.tensor.shape());
 }
 
 absl::StatusOr<Tensor> TakeResult(Value& result, int index) {

@@ -38,6 +38,10 @@ class Execution {
   // Does on this thread what can be done without waiting.
   void Start();
 
+  // Runs a plan in which nothing blocks, all on this thread. Takes the arguments.
+  static absl::Status RunNested(const Executor& executor, LocalStep& step,
+                                absl::Span<Value> arguments, absl::Span<Value> results);
+
  private:
   struct Suspended;
 
@@ -58,10 +62,17 @@ class Execution {
   const absl::Span<const Tensor> arguments_;
   const absl::Span<Value> results_;
   std::function<void()> done_;
+  std::optional<absl::Span<Value>> nested_arguments_;
   Dataflow dataflow_;
   bool is_timed_;
   std::atomic<int> num_active_ = 1;  // Stacks being drained, and kernels that are waiting.
 };
+
+// Where an edge of `type` wants a tensor, a variable gives an alias of its value, through which
+// later updates are seen. If no alias could show them, the variable itself travels on.
+void ReadThrough(DataType type, Value& value);
+
+absl::StatusOr<bool> ReadPredicate(Value& input);
 
 // The tensor of a result once its step has ended: a variable is read only now.
 absl::StatusOr<Tensor> TakeResult(Value& result, int index);

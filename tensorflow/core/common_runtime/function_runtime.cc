@@ -1,7 +1,7 @@
 #include "tensorflow/core/common_runtime/function_runtime.h"
 
 #include "absl/cleanup/cleanup.h"
-#include "tensorflow/core/common_runtime/executor.h"
+#include "tensorflow/core/common_runtime/compiled_graph.h"
 #include "tensorflow/core/graph/function_body.h"
 
 namespace headrace {
@@ -9,18 +9,20 @@ namespace {
 
 class PlannedFunction final : public FunctionRunner::Function {
  public:
-  explicit PlannedFunction(std::unique_ptr<const Plan> plan) : executor_(std::move(plan)) {}
+  explicit PlannedFunction(std::unique_ptr<const CompiledGraph> body) : body_(std::move(body)) {}
 
   void Call(Step& step, std::vector<Tensor> arguments, FunctionRunner::Done done) const override {
+    const absl::StatusOr<const Executor*> executor = body_->ExecutorFor(arguments);
+    if (!executor.ok()) return done(executor.status());
     auto* call = new Invocation{std::move(arguments),
-                                std::vector<Value>(executor_.plan().num_results), std::nullopt};
+                                std::vector<Value>((*executor)->plan().num_results), std::nullopt};
     const auto finish = [call, &step, done = std::move(done)] {
       absl::StatusOr<std::vector<Tensor>> results = Collect(*call, step);
       delete call;
       done(std::move(results));
     };
     call->execution
-        .emplace(executor_, static_cast<LocalStep&>(step), call->arguments,
+        .emplace(**executor, static_cast<LocalStep&>(step), call->arguments,
                  absl::MakeSpan(call->results), finish)
         .Start();
   }
@@ -41,7 +43,7 @@ class PlannedFunction final : public FunctionRunner::Function {
     return results;
   }
 
-  const Executor executor_;
+  const std::unique_ptr<const CompiledGraph> body_;
 };
 
 class CallKernel final : public AsyncKernel {
@@ -89,10 +91,10 @@ absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime:
   }
   ++depth_;
   const absl::Cleanup leave = [&] { --depth_; };
-  TF_ASSIGN_OR_RETURN(const Graph body, InstantiateFunction(library_, function));
+  TF_ASSIGN_OR_RETURN(Graph body, InstantiateFunction(library_, function));
   const auto kernel_for = [&](const Node& node) { return KernelFor(*node.info, device); };
-  TF_ASSIGN_OR_RETURN(std::unique_ptr<const Plan> plan, Plan::Build(body, device, kernel_for));
-  return std::make_shared<const PlannedFunction>(std::move(plan));
+  TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(body), device, mode_, kernel_for));
+  return std::make_shared<const PlannedFunction>(std::move(compiled));
 }
 
 }  // namespace headrace

@@ -6,6 +6,7 @@
 #include "tensorflow/core/framework/calls/blocking_runner.h"
 #include "tensorflow/core/framework/function_library.h"
 #include "tensorflow/core/framework/kernel.h"
+#include "tensorflow/core/public/session.h"
 
 namespace headrace {
 
@@ -14,6 +15,8 @@ class FunctionRuntime final : public BlockingFunctionRunner {
  public:
   // Functions cannot recurse, and calls nest no deeper than this.
   static constexpr int kMaxCallDepth = 100;
+
+  explicit FunctionRuntime(CompilerMode mode = CompilerMode::kOn) : mode_(mode) {}
 
   // Brings in the functions that the graph has gained.
   void SetLibrary(FunctionLibrary library);
@@ -30,6 +33,7 @@ class FunctionRuntime final : public BlockingFunctionRunner {
   const FunctionDef* FindFunction(std::string_view name) override;
 
  private:
+  const CompilerMode mode_;
   std::recursive_mutex mutex_;
   FunctionLibrary library_;
   int depth_ = 0;

@@ -6,8 +6,8 @@
 #include <shared_mutex>
 
 #include "absl/container/flat_hash_set.h"
+#include "tensorflow/core/common_runtime/compiled_graph.h"
 #include "tensorflow/core/common_runtime/cpu_device.h"
-#include "tensorflow/core/common_runtime/executor.h"
 #include "tensorflow/core/common_runtime/function_runtime.h"
 #include "tensorflow/core/common_runtime/placer.h"
 #include "tensorflow/core/graph/partition.h"
@@ -24,8 +24,7 @@ constexpr size_t kMostCachedSignatures = 1024;
 struct LocalCallable final : Callable {
   Signature signature;
   DataTypes feed_types;
-  std::map<std::string, Graph> partitions;
-  std::list<Executor> executors;
+  std::vector<std::pair<std::string, std::unique_ptr<const CompiledGraph>>> partitions;  // By device.
 };
 
 // Cancels a step along with `source`, for as long as it lives.
@@ -113,7 +112,7 @@ class LocalSession final : public Session {
     for (const Tensor& feed : feeds) feed.MarkWritten();  // Its owner may have refilled it.
     if (metadata != nullptr && options.output_partition_graphs) {
       for (const auto& [device, graph] : callable.partitions) {
-        metadata->partition_graphs.push_back(Describe(device, graph));
+        metadata->partition_graphs.push_back(Describe(device, graph->graph()));
       }
     }
     absl::InlinedVector<Value, 4> results(callable.signature.fetches.size());
@@ -135,7 +134,7 @@ class LocalSession final : public Session {
     EmptyCache();
     for (const std::weak_ptr<LocalCallable>& issued : issued_) {
       if (const std::shared_ptr<LocalCallable> callable = issued.lock()) {
-        callable->executors.clear();
+        callable->partitions.clear();
       }
     }
     stateful_kernels_.clear();
@@ -175,13 +174,13 @@ class LocalSession final : public Session {
     const auto incarnation_of = [&](const std::string& name) {
       return DeviceNamed(name).attributes().incarnation;
     };
-    TF_ASSIGN_OR_RETURN(callable->partitions, Partition(std::move(pruned.graph), incarnation_of));
+    TF_ASSIGN_OR_RETURN(auto partitions, Partition(std::move(pruned.graph), incarnation_of));
     functions_.SetLibrary(graph_.library());
-    for (const auto& [name, graph] : callable->partitions) {
+    for (auto& [name, graph] : partitions) {
       Device& device = DeviceNamed(name);
       const auto kernel_for = [&](const Node& node) { return KernelFor(node, device); };
-      TF_ASSIGN_OR_RETURN(std::unique_ptr<const Plan> plan, Plan::Build(graph, device, kernel_for));
-      callable->executors.emplace_back(std::move(plan));
+      TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(graph), device, options_.compiler, kernel_for));
+      callable->partitions.emplace_back(name, std::move(compiled));
     }
     return callable;
   }
@@ -219,7 +218,11 @@ class LocalSession final : public Session {
   absl::Status Execute(const LocalCallable& callable, absl::Span<const Tensor> feeds,
                        absl::Span<Value> results, const RunOptions& options,
                        RunMetadata* metadata) {
-    if (callable.executors.empty()) return absl::OkStatus();
+    if (callable.partitions.empty()) return absl::OkStatus();
+    absl::InlinedVector<const Executor*, 4> executors;
+    for (const auto& [device, graph] : callable.partitions) {
+      TF_ASSIGN_OR_RETURN(executors.emplace_back(), graph->ExecutorFor(feeds));
+    }
     const ScopedFlushDenormals flush;
     const ThreadPool::Caller caller(pool_);
     LocalStep step(pool_, functions_,
@@ -231,10 +234,10 @@ class LocalSession final : public Session {
     const CancellationLink on_request(options.cancellation, step.cancellation());
 
     const auto release = [&step] { step.Release(); };
-    Execution first(callable.executors.front(), step, feeds, results, release);
+    Execution first(*executors[0], step, feeds, results, release);
     std::list<Execution> others;
-    for (auto other = ++callable.executors.begin(); other != callable.executors.end(); ++other) {
-      others.emplace_back(*other, step, feeds, results, release);
+    for (size_t i = 1; i < executors.size(); ++i) {
+      others.emplace_back(*executors[i], step, feeds, results, release);
     }
     for (Execution& other : others) {
       step.Hold();
@@ -258,7 +261,7 @@ class LocalSession final : public Session {
   std::shared_mutex open_mutex_;  // Shared by whoever uses the devices; Close takes it alone.
   std::vector<std::unique_ptr<Device>> devices_;
   const std::vector<DeviceAttributes> attributes_;
-  FunctionRuntime functions_;
+  FunctionRuntime functions_{options_.compiler};
 
   // Guarded by graph_mutex_.
   Placer placer_;
@@ -288,12 +291,21 @@ absl::StatusOr<std::unique_ptr<Session>> NewLocalSession(const SessionOptions& o
     return errors::InvalidArgument(options.threads, " threads were asked for; the limit is ",
                                    kMostThreads);
   }
+  SessionOptions settled = options;
+  const std::string_view mode = absl::NullSafeStringView(std::getenv("HEADRACE_COMPILER"));
+  if (mode == "off") {
+    settled.compiler = CompilerMode::kOff;
+  } else if (mode == "dump" && options.compiler == CompilerMode::kOn) {
+    settled.compiler = CompilerMode::kDump;
+  } else if (!mode.empty() && mode != "on" && mode != "dump") {
+    return errors::InvalidArgument("HEADRACE_COMPILER is '", mode, "', but must be on, off or dump");
+  }
   ThreadPool& pool = ThreadPool::Shared(options.threads);
   std::vector<std::unique_ptr<Device>> devices;
   for (int i = 0; i < num_cpus; ++i) {
     TF_ASSIGN_OR_RETURN(devices.emplace_back(), NewCpuDevice(i, pool));
   }
-  return std::make_unique<LocalSession>(options, graph, graph_mutex, std::move(devices));
+  return std::make_unique<LocalSession>(settled, graph, graph_mutex, std::move(devices));
 }
 
 }  // namespace headrace

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tensorflow/core/common_runtime/local_rendezvous.h"
+#include "tensorflow/core/framework/node_info.h"
 #include "tensorflow/core/public/session.h"
 
 namespace headrace {

@@ -12,7 +12,7 @@ class PlanBuilder {
   PlanBuilder(const Graph& graph, const Frames& frames, Plan& plan)
       : graph_(graph), frames_(frames), plan_(plan) {}
 
-  absl::Status Build(Plan::KernelSource kernel_for) {
+  absl::Status Build(Plan::KernelSource kernel_for, const NodeOrder* order) {
     AddFrames();
     plan_.nodes = std::vector<PlanNode>(graph_.num_nodes());
     for (NodeId id = 0; id < graph_.num_nodes(); ++id) {
@@ -21,7 +21,7 @@ class PlanBuilder {
     }
     for (NodeId id = 0; id < graph_.num_nodes(); ++id) AddEdgesInto(id);
     const auto may_block = [&](NodeId id) { return plan_.nodes[id].async_kernel != nullptr; };
-    for (const auto& [earlier, later] : OrderUpdates(graph_, frames_, may_block)) {
+    for (const auto& [earlier, later] : order ? *order : OrderUpdates(graph_, frames_, may_block)) {
       AddEdge(earlier, later, PlanEdge::kOrder);
     }
     // Backwards, because the executor takes the node that was readied last.
@@ -79,6 +79,7 @@ class PlanBuilder {
     } else if (Plan::NeedsKernel(node.role)) {
       TF_ASSIGN_OR_RETURN(node.kernel, kernel_for(source));
       node.async_kernel = node.kernel->AsAsync();
+      node.is_nested = dynamic_cast<NestedKernel*>(node.kernel.get()) != nullptr;
     }
     return absl::OkStatus();
   }
@@ -132,11 +133,11 @@ class PlanBuilder {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<const Plan>> Plan::Build(const Graph& graph, Device& device,
-                                                        KernelSource kernel_for) {
+                                                        KernelSource kernel_for, const NodeOrder* order) {
   TF_ASSIGN_OR_RETURN(const Frames frames, Frames::Analyze(graph));
   auto plan = std::make_unique<Plan>();
   plan->device = &device;
-  TF_RETURN_IF_ERROR(PlanBuilder(graph, frames, *plan).Build(kernel_for));
+  TF_RETURN_IF_ERROR(PlanBuilder(graph, frames, *plan).Build(kernel_for, order));
   return plan;
 }
 

@@ -7,10 +7,15 @@
 
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/graph/frames.h"
+#include "tensorflow/core/graph/traversal.h"
 
 namespace headrace {
 
 struct PlanNode;
+
+// A kernel that runs other nodes. It is given its inputs as they came, with no variable read, and
+// traces those nodes instead of being traced.
+class NestedKernel : public Kernel {};
 
 struct PlanEdge {
   static constexpr int32_t kControl = -1;  // Passes on deadness, but no value.
@@ -34,6 +39,7 @@ enum class Cost : uint8_t { kCheap, kFillsPool, kSlowAndSerial };
 struct PlanNode {
   Role role = Role::kOrdinary;
   bool has_shape_rule = false;
+  bool is_nested = false;
   bool has_one_edge_in = false;  // Then whoever brings it runs the node, without counting.
   bool is_invariant = false;     // An Enter for every iteration.
   mutable std::atomic<Cost> cost = Cost::kFillsPool;
@@ -73,8 +79,9 @@ struct PlanFrame {
 struct Plan {
   using KernelSource = absl::FunctionRef<absl::StatusOr<std::shared_ptr<Kernel>>(const Node&)>;
 
+  // Without `order`, it is that of OrderUpdates.
   static absl::StatusOr<std::unique_ptr<const Plan>> Build(const Graph& graph, Device& device,
-                                                           KernelSource kernel_for);
+                                                           KernelSource kernel_for, const NodeOrder* order = nullptr);
 
   // False for the ops that the executor carries out itself, on any device.
   static bool NeedsKernel(Role role);

@@ -10,14 +10,14 @@ namespace headrace {
 namespace {
 
 // A variable goes by the number of the node that yields it.
-struct Access {
+struct VariableUse {
   NodeId variable;
   bool writes;
 };
 
 // By node: the variables that it reads or writes, directly or through aliases.
-std::vector<std::vector<Access>> FindAccesses(const Graph& graph, const Frames& frames) {
-  std::vector<std::vector<Access>> accesses(graph.num_nodes());
+std::vector<std::vector<VariableUse>> FindAccesses(const Graph& graph, const Frames& frames) {
+  std::vector<std::vector<VariableUse>> accesses(graph.num_nodes());
   std::vector<NodeId> aliased(graph.num_nodes(), kNoNode);
   const std::vector<NodeId> order = *TopologicalOrder(graph);
   for (const NodeId id : order) {
@@ -46,20 +46,20 @@ std::vector<std::vector<Access>> FindAccesses(const Graph& graph, const Frames& 
 
 // A topological order that puts each update off for as long as it can.
 std::vector<NodeId> OrderWithLateUpdates(Successors successors,
-                                         const std::vector<std::vector<Access>>& accesses) {
+                                         const std::vector<std::vector<VariableUse>>& accesses) {
   std::vector<int> reads_left(accesses.size());
-  for (const std::vector<Access>& node : accesses) {
-    for (const Access access : node) reads_left[access.variable] += !access.writes;
+  for (const std::vector<VariableUse>& node : accesses) {
+    for (const VariableUse access : node) reads_left[access.variable] += !access.writes;
   }
   std::deque<NodeId> updates;
   std::deque<NodeId> others;
   const auto make_ready = [&](NodeId id) {
-    const auto writes = [](Access access) { return access.writes; };
+    const auto writes = [](VariableUse access) { return access.writes; };
     (std::any_of(accesses[id].begin(), accesses[id].end(), writes) ? updates : others)
         .push_back(id);
   };
   const auto overtakes_no_read = [&](NodeId id) {
-    const auto overtakes = [&](Access a) { return a.writes && reads_left[a.variable] > 0; };
+    const auto overtakes = [&](VariableUse a) { return a.writes && reads_left[a.variable] > 0; };
     return std::none_of(accesses[id].begin(), accesses[id].end(), overtakes);
   };
   for (NodeId id = 0; id < accesses.size(); ++id) {
@@ -75,7 +75,7 @@ std::vector<NodeId> OrderWithLateUpdates(Successors successors,
     }
     const NodeId id = order.emplace_back(others.front());
     others.pop_front();
-    for (const Access access : accesses[id]) reads_left[access.variable] -= !access.writes;
+    for (const VariableUse access : accesses[id]) reads_left[access.variable] -= !access.writes;
     for (const NodeId target : successors.of[id]) {
       if (--successors.num_incoming[target] == 0) make_ready(target);
     }
@@ -85,9 +85,9 @@ std::vector<NodeId> OrderWithLateUpdates(Successors successors,
 
 }  // namespace
 
-std::vector<std::pair<NodeId, NodeId>> OrderUpdates(const Graph& graph, const Frames& frames,
+NodeOrder OrderUpdates(const Graph& graph, const Frames& frames,
                                                     absl::FunctionRef<bool(NodeId)> may_block) {
-  const std::vector<std::vector<Access>> accesses = FindAccesses(graph, frames);
+  const std::vector<std::vector<VariableUse>> accesses = FindAccesses(graph, frames);
   const Successors successors(graph);
   const std::vector<NodeId> order = OrderWithLateUpdates(successors, accesses);
 
@@ -108,14 +108,14 @@ std::vector<std::pair<NodeId, NodeId>> OrderUpdates(const Graph& graph, const Fr
   };
   std::vector<History> histories(graph.num_nodes());
   std::vector<bool> may_wait(graph.num_nodes());
-  std::vector<std::pair<NodeId, NodeId>> pairs;
+  NodeOrder pairs;
   for (const NodeId id : order) {
     const auto follow = [&](NodeId earlier) {
       if (earlier == kNoNode || earlier == id || (may_wait[earlier] && may_be_awaited[id])) return;
       pairs.emplace_back(earlier, id);
       if (may_wait[earlier]) may_wait[id] = true;
     };
-    for (const Access access : accesses[id]) {
+    for (const VariableUse access : accesses[id]) {
       History& history = histories[access.variable];
       follow(history.last_write);
       if (access.writes) {

@@ -1,17 +1,15 @@
 #pragma once
 
-#include <utility>
-#include <vector>
-
 #include "absl/functional/function_ref.h"
 #include "tensorflow/core/graph/frames.h"
+#include "tensorflow/core/graph/traversal.h"
 
 namespace headrace {
 
 // Ref variables are updated in place, so a read and an update that the graph leaves unordered would
 // race. Returns (earlier, later) pairs that settle each such race outside loops, the read going
 // first wherever it can. Waiting on them never deadlocks; a race is left where it might.
-std::vector<std::pair<NodeId, NodeId>> OrderUpdates(const Graph& graph, const Frames& frames,
+NodeOrder OrderUpdates(const Graph& graph, const Frames& frames,
                                                     absl::FunctionRef<bool(NodeId)> may_block);
 
 }  // namespace headrace

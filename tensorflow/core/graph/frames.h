@@ -1,6 +1,7 @@
 // Which loop each node is in.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,13 @@ struct Frames {
 
   // Fails if a node takes inputs from two frames, or an op is in a frame where it cannot be.
   static absl::StatusOr<Frames> Analyze(const Graph& graph);
+
+  // The loop, right under the root, that a node is in or enters; or else kRootFrame.
+  int OutermostLoopOf(NodeId id) const {
+    int frame = std::max(runs_in[id], sends_to[id]);
+    while (loops[frame].depth > 1) frame = loops[frame].parent;
+    return frame;
+  }
 
   std::vector<Loop> loops;  // By frame: the root first, and parents before their children.
 

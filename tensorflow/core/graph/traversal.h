@@ -7,6 +7,9 @@
 
 namespace headrace {
 
+// Pairs of nodes that must run in this order, though no edge says so.
+using NodeOrder = std::vector<std::pair<NodeId, NodeId>>;
+
 // Calls visit(source) for each data and control edge into `node`.
 template <typename Visit>
 void ForEachSource(const Node& node, Visit visit) {

@@ -14,11 +14,14 @@
 
 namespace headrace {
 
+enum class CompilerMode { kOff, kOn, kDump };  // The last also prints what it makes.
+
 struct SessionOptions {
   std::string target;                       // Empty for this process.
   std::map<std::string, int> device_count;  // By type. One CPU unless it says otherwise.
   int threads = 0;                          // The pool's size; 0 means one per usable core.
   bool one_node_at_a_time = false;          // Only loops within kernels are shared out.
+  CompilerMode compiler = CompilerMode::kOn;
   bool allow_soft_placement = false;
   bool log_device_placement = false;
   bool place_pruned_graph = false;  // Nodes that are not run may ask for devices that don't exist.

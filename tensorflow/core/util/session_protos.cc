@@ -65,6 +65,9 @@ absl::StatusOr<SessionOptions> FromProto(const tensorflow::ConfigProto& proto) {
   const int between_nodes = proto.inter_op_parallelism_threads();
   options.threads = within_nodes > 0 ? std::max(within_nodes, between_nodes) : 0;
   options.one_node_at_a_time = between_nodes == 1 || between_nodes < 0;
+  if (graph.optimizer_options().opt_level() == tensorflow::OptimizerOptions::L0) {
+    options.compiler = CompilerMode::kOff;
+  }
   options.allow_soft_placement = proto.allow_soft_placement();
   options.log_device_placement = proto.log_device_placement();
   options.place_pruned_graph = graph.place_pruned_graph();

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 
+#include "tensorflow/stream_executor/routine.h"
+
 namespace headrace::se {
 
 // A packed block of the right operand: half of the smallest level-2 cache that we tune for.
@@ -29,6 +31,21 @@ class Pieces {
   int64_t size_;
   int64_t step_;
 };
+
+// The first number of each layout that is given to Scratch::KeptWeights.
+enum WeightLayout : int64_t { kMatrixPanels, kTapPanels, kWinogradPanels };
+
+// `count` elements as `pack` writes them: kept ones if there are any, and otherwise scratch.
+template <typename T>
+absl::StatusOr<const T*> PackedWeights(Scratch& scratch, absl::Span<const int64_t> layout,
+                                       int64_t count, absl::FunctionRef<void(T*)> pack) {
+  const auto pack_bytes = [&](void* to) { pack(static_cast<T*>(to)); };
+  TF_ASSIGN_OR_RETURN(const void* kept, scratch.KeptWeights(layout, count * sizeof(T), pack_bytes));
+  if (kept != nullptr) return static_cast<const T*>(kept);
+  TF_ASSIGN_OR_RETURN(T* packed, scratch.Allocate<T>(count));
+  pack(packed);
+  return packed;
+}
 
 // This thread's room for one packed block.
 template <typename T>

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "tensorflow/stream_executor/host/blocking.h"
-#include "tensorflow/stream_executor/host/few_channels.h"
 #include "tensorflow/stream_executor/host/microkernel.h"
 
 namespace headrace::se {
@@ -56,8 +55,9 @@ struct Grid {
 template <typename T>
 class DirectConvolution {
  public:
-  DirectConvolution(ThreadPool& pool, const WindowShape& shape, Scratch& scratch)
-      : pool_(pool), s_(shape), scratch_(scratch) {}
+  DirectConvolution(ThreadPool& pool, const WindowShape& shape, const Epilogue& epilogue,
+                    Scratch& scratch)
+      : pool_(pool), s_(shape), epilogue_(epilogue), scratch_(scratch) {}
 
   absl::Status Forward(const T* x, const T* filter, T* y) {
     TF_ASSIGN_OR_RETURN(const Grid<const T> padded, PadInput(x));
@@ -67,7 +67,7 @@ class DirectConvolution {
       taps.push_back({Dot(Times(k, dilations_), padded.strides),
                       {weights, s_.output_channels, 1, group_in_, group_out_}});
     });
-    return Correlate(Windows(padded), taps, Grid<T>::Dense(y, outputs_, s_.output_channels));
+    return Correlate(Windows(padded), taps, Grid<T>::Dense(y, outputs_, s_.output_channels), y);
   }
 
   // Input positions that are alike modulo the strides meet the same taps. Each such phase is a
@@ -93,7 +93,7 @@ class DirectConvolution {
                   to.sizes[i] = DivideUp(inputs_[i] - phase[i], strides_[i]);
                 }
                 from.sizes = to.sizes;
-                status.Update(Correlate(from, TapsOfPhase(phase, before, from, filter), to));
+                status.Update(Correlate(from, TapsOfPhase(phase, before, from, filter), to, dx));
               });
     return status;
   }
@@ -150,7 +150,7 @@ class DirectConvolution {
                             {0, segments},
                             lines},
                            ThreadBlock<T>(), columns.size(column), sums, {s_.output_channels},
-                           std::exchange(accumulate, true));
+                           std::exchange(accumulate, true), {});
         }
       }
     });
@@ -236,25 +236,40 @@ class DirectConvolution {
             kernel_.panel_width};
   }
 
+  absl::StatusOr<const T*> PackTaps(const std::vector<Tap>& taps, int64_t group_size) {
+    const RightOperand<T>& first = taps[0].weights;
+    const int64_t num_taps = taps.size();
+    const auto pack = [&](T* packed) {
+      const int64_t tap_bytes = 2 * group_size / num_taps * sizeof(T);
+      pool_.ParallelFor(s_.groups * num_taps, tap_bytes, [&](int64_t begin, int64_t end) {
+        for (int64_t i = begin; i < end && first.num_rows > 0; ++i) {
+          RightOperand<T> weights = taps[i % num_taps].weights;
+          weights.data += i / num_taps * group_out_;
+          kernel_.pack(weights, num_taps * first.num_rows,
+                       packed + i / num_taps * group_size +
+                           i % num_taps * first.num_rows * kernel_.panel_width);
+        }
+      });
+    };
+    std::vector<int64_t> layout = {kTapPanels, s_.groups, first.num_rows, first.num_columns,
+                                   first.row_stride, first.column_stride};
+    for (const Tap& tap : taps) layout.push_back(reinterpret_cast<intptr_t>(tap.weights.data));
+    return PackedWeights<T>(scratch_, layout, s_.groups * group_size, pack);
+  }
+
   // Each pixel of `to` is the sum, over taps, of the pixel of `from` at the tap times its matrix.
+  // `to` is part of `result`.
   absl::Status Correlate(const Grid<const T>& from, const std::vector<Tap>& taps,
-                         const Grid<T>& to) {
+                         const Grid<T>& to, const T* result) {
     const int64_t channels = taps[0].weights.num_rows;
     const int64_t width = taps[0].weights.num_columns;
     const int64_t num_taps = taps.size();
     const int64_t depth = num_taps * channels;
     const int64_t group_size = depth * kernel_.RoundUp(width);
-    TF_ASSIGN_OR_RETURN(T* packed, scratch_.Allocate<T>(s_.groups * group_size));
-    const int64_t tap_bytes = 2 * group_size / num_taps * sizeof(T);
-    pool_.ParallelFor(s_.groups * num_taps, tap_bytes, [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end && channels > 0; ++i) {
-        RightOperand<T> weights = taps[i % num_taps].weights;
-        weights.data += i / num_taps * group_out_;
-        kernel_.pack(
-            weights, depth,
-            packed + i / num_taps * group_size + i % num_taps * channels * kernel_.panel_width);
-      }
-    });
+    TF_ASSIGN_OR_RETURN(const T* packed, PackTaps(taps, group_size));
+    Epilogue epilogue = epilogue_;
+    const bool accumulates = epilogue.addend == static_cast<const void*>(result);
+    if (accumulates) epilogue.addend = nullptr;
 
     // Taps that lie side by side in memory make one long segment.
     int64_t run = 1;
@@ -282,6 +297,7 @@ class DirectConvolution {
         int64_t targets[kMostPixels];
         from.Locate(pixels.begin(piece), pixels.size(piece), sources);
         to.Locate(pixels.begin(piece), pixels.size(piece), targets);
+        const int64_t channel = group * width + columns.begin(column);
         kernel_.multiply({from.data + group * channels,
                           {0, sources},
                           pixels.size(piece),
@@ -290,8 +306,8 @@ class DirectConvolution {
                           {0, segments.data()},
                           num_taps / run},
                          packed + group * group_size + columns.begin(column) * depth,
-                         columns.size(column), to.data + group * width + columns.begin(column),
-                         {0, targets}, /*accumulate=*/false);
+                         columns.size(column), to.data + channel, {0, targets}, accumulates,
+                         epilogue.From(to.data - result + channel, channel));
       }
     });
     return absl::OkStatus();
@@ -299,6 +315,7 @@ class DirectConvolution {
 
   ThreadPool& pool_;
   const WindowShape& s_;
+  const Epilogue& epilogue_;
   Scratch& scratch_;
   const Microkernel<T>& kernel_ = Microkernel<T>::Get();
   const int64_t group_in_ = s_.input_channels / s_.groups;
@@ -314,15 +331,12 @@ class DirectConvolution {
 
 template <typename T>
 absl::Status DirectConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,
-                            Operands<T> data, Scratch& scratch) {
-  DirectConvolution<T> convolution(pool, shape, scratch);
+                            Operands<T> data, const Epilogue& epilogue, Scratch& scratch) {
+  DirectConvolution<T> convolution(pool, shape, epilogue, scratch);
   switch (pass) {
     case ConvolutionPass::kForward:
       return convolution.Forward(data.a, data.b, data.result);
     case ConvolutionPass::kInputGradient:
-      if constexpr (std::is_same_v<T, float>) {
-        if (HasFewChannels(shape)) return ScatterInputGradient(pool, shape, data, scratch);
-      }
       return convolution.InputGradient(data.a, data.b, data.result);
     default:
       return convolution.FilterGradient(data.a, data.b, data.result);
@@ -330,8 +344,8 @@ absl::Status DirectConvolve(ThreadPool& pool, ConvolutionPass pass, const Window
 }
 
 template absl::Status DirectConvolve(ThreadPool&, ConvolutionPass, const WindowShape&,
-                                     Operands<float>, Scratch&);
+                                     Operands<float>, const Epilogue&, Scratch&);
 template absl::Status DirectConvolve(ThreadPool&, ConvolutionPass, const WindowShape&,
-                                     Operands<double>, Scratch&);
+                                     Operands<double>, const Epilogue&, Scratch&);
 
 }  // namespace headrace::se

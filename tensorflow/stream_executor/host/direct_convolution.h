@@ -10,6 +10,6 @@ namespace headrace::se {
 // on the pool's size.
 template <typename T>
 absl::Status DirectConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,
-                            Operands<T> data, Scratch& scratch);
+                            Operands<T> data, const Epilogue& epilogue, Scratch& scratch);
 
 }  // namespace headrace::se

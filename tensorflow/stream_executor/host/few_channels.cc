@@ -57,7 +57,7 @@ absl::Status ScatterInputGradient(ThreadPool& pool, const WindowShape& s, Operan
       if (first_h >= bottom || first_h + (height.window - 1) * height.dilation < top) continue;
       const float* dy = data.a + (image * num_lines + line) * width.output * s.output_channels;
       kernel.multiply({dy, {s.output_channels}, width.output, s.output_channels}, filter,
-                      patch_size, patches.data(), {patch_size}, /*accumulate=*/false);
+                      patch_size, patches.data(), {patch_size}, /*accumulate=*/false, {});
       for (int64_t row = 0; row < depth.window * height.window; ++row) {
         const int64_t d = first_d + row / height.window * depth.dilation;
         const int64_t h = first_h + row % height.window * height.dilation;

@@ -5,8 +5,15 @@
 
 namespace headrace::se {
 
-// Our own matrix product, for float and double. Its result does not depend on the pool's size.
+// Our own matrix product, for float and double. Its result does not depend on the pool's size, nor
+// on whether `b` is kept packed by `scratch`, which may be null.
 template <typename T>
-void PackedGemm(ThreadPool& pool, const GemmShape& shape, const T* a, const T* b, T* c);
+absl::Status PackedGemm(ThreadPool& pool, const GemmShape& shape, Operands<T> data,
+                        const Epilogue& epilogue = {}, Scratch* scratch = nullptr);
+
+// For routines that have no epilogue of their own. `routine` sets the matrix that it is given.
+absl::Status WithEpilogue(ThreadPool& pool, int64_t rows, int64_t columns, float* result,
+                          const Epilogue& epilogue, Scratch& scratch,
+                          absl::FunctionRef<absl::Status(float*)> routine);
 
 }  // namespace headrace::se

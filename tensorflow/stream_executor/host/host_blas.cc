@@ -7,10 +7,12 @@
 namespace headrace::se {
 namespace {
 
+bool HasVector(const GemmShape& s) { return s.m <= 2 || s.n <= 2; }
+
 // Ours packs the right operand, which a few rows cannot repay once it is beyond the cache. oneDNN
 // has kernels that pack nothing, and others for vectors.
 bool SuitsOneDnn(const GemmShape& s) {
-  if (s.m <= 2 || s.n <= 2) return s.m * s.n * s.k > 4096;
+  if (HasVector(s)) return s.m * s.n * s.k > 4096;
   return s.n * s.k * sizeof(float) > 2 * kBlockBytes && s.m < 32;
 }
 
@@ -20,13 +22,18 @@ class HostBlas final : public Blas {
 
   absl::Status Gemm(const GemmShape& shape, const float* a, const float* b, float* c) override {
     if (SuitsOneDnn(shape)) return OneDnnGemm(pool_, shape, a, b, c);
-    PackedGemm(pool_, shape, a, b, c);
-    return absl::OkStatus();
+    return PackedGemm<float>(pool_, shape, {a, b, c});
   }
 
   absl::Status Gemm(const GemmShape& shape, const double* a, const double* b, double* c) override {
-    PackedGemm(pool_, shape, a, b, c);
-    return absl::OkStatus();
+    return PackedGemm<double>(pool_, shape, {a, b, c});
+  }
+
+  absl::Status FusedGemm(const GemmShape& shape, Operands<float> data, const Epilogue& epilogue,
+                         Scratch& scratch) override {
+    if (!HasVector(shape)) return PackedGemm(pool_, shape, data, epilogue, &scratch);
+    return WithEpilogue(pool_, shape.m, shape.n, data.result, epilogue, scratch,
+                        [&](float* c) { return Gemm(shape, data.a, data.b, c); });
   }
 
  private:

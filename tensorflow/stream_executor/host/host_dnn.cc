@@ -3,6 +3,7 @@
 #include "tensorflow/stream_executor/host/blocking.h"
 #include "tensorflow/stream_executor/host/direct_convolution.h"
 #include "tensorflow/stream_executor/host/few_channels.h"
+#include "tensorflow/stream_executor/host/gemm.h"
 #include "tensorflow/stream_executor/host/microkernel.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/pooling.h"
@@ -44,7 +45,6 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
 // Our kernel spreads the channels that it makes across two vectors. oneDNN has kernels for fewer,
 // and for depthwise filters.
 bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
-  if (pass == ConvolutionPass::kInputGradient && HasFewChannels(s)) return false;
   const int64_t made =
       pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
   return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
@@ -56,12 +56,28 @@ class HostDnn final : public Dnn {
 
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
                         Scratch& scratch) override {
-    return ConvolveBy(SuitsOneDnn(pass, shape) ? OneDnnConvolve : DirectConvolve<float>, pass,
-                      shape, data, scratch);
+    const auto run = [&](Operands<float> last) { return FusedConvolve(pass, shape, last, {}, scratch); };
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
   }
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
                         Scratch& scratch) override {
-    return ConvolveBy(DirectConvolve<double>, pass, shape, data, scratch);
+    const auto run = [&](Operands<double> last) { return DirectConvolve(pool_, pass, shape, last, {}, scratch); };
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
+  }
+
+  absl::Status FusedConvolve(ConvolutionPass pass, const WindowShape& s, Operands<float> data,
+                             const Epilogue& epilogue, Scratch& scratch) override {
+    const bool is_forward = pass == ConvolutionPass::kForward;
+    const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
+    if (!scatters && !SuitsOneDnn(pass, s)) return DirectConvolve(pool_, pass, s, data, epilogue, scratch);
+    const auto routine = [&](float* result) {
+      const Operands<float> plain = {data.a, data.b, result};
+      return scatters ? ScatterInputGradient(pool_, s, plain, scratch)
+                      : OneDnnConvolve(pool_, pass, s, plain, scratch);
+    };
+    return WithEpilogue(pool_, s.batch * (is_forward ? s.output_pixels() : s.input_pixels()),
+                        is_forward ? s.output_channels : s.input_channels, data.result, epilogue,
+                        scratch, routine);
   }
 
   absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
@@ -74,14 +90,6 @@ class HostDnn final : public Dnn {
   }
 
  private:
-  template <typename T, typename Routine>
-  absl::Status ConvolveBy(Routine routine, ConvolutionPass pass, const WindowShape& shape,
-                          Operands<T> data, Scratch& scratch) {
-    const auto run = [&](Operands<T> last) { return routine(pool_, pass, shape, last, scratch); };
-    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch,
-                            run);
-  }
-
   template <typename T>
   absl::Status PoolDirectly(PoolingPass pass, const WindowShape& shape, Operands<T> data,
                             Scratch& scratch) {

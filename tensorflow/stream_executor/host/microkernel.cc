@@ -90,20 +90,32 @@ void Pack(const RightOperand<T>& b, int64_t depth, T* panels) {
   }
 }
 
-// kRows rows of the result, across every panel. `a` supplies all but its rows.
-template <typename T, int kRows>
+// Stores fewer lanes than the vector has. In halves, since a masked store is slow on some processors.
+template <class V, typename T>
+HWY_INLINE void StoreFew(V x, T* to, int64_t count) {
+  if constexpr (hn::MaxLanes(hn::DFromV<V>()) > 1) {
+    const hn::Half<hn::DFromV<V>> half;
+    constexpr int64_t kHalf = hn::MaxLanes(half);
+    if (count < kHalf) return StoreFew(hn::LowerHalf(half, x), to, count);
+    hn::StoreU(hn::LowerHalf(half, x), half, to);
+    if (count > kHalf) StoreFew(hn::UpperHalf(half, x), to + kHalf, count - kHalf);
+  }
+}
+
+// kRows rows of the result, across panels of which the first kVectors vectors are in use. `a`
+// supplies all but its rows.
+template <typename T, int kRows, int kVectors>
 HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, const T* panel,
-                               int64_t num_columns, T* const* c_rows, bool accumulate) {
+                               int64_t first, int64_t last, T* const* c_rows, bool accumulate) {
   const hn::ScalableTag<T> d;
   const T* rows[kRows];
   std::copy_n(a_rows, kRows, rows);
   const int64_t step = a.step;
-  for (int64_t first = 0; first < num_columns; first += kWidth<T>) {
-    hn::Vec<decltype(d)> left[kRows];
-    hn::Vec<decltype(d)> right[kRows];
+  for (; first < last; first += kWidth<T>) {
+    hn::Vec<decltype(d)> sums[kRows][kVectors];
 #pragma GCC unroll 6
     for (int i = 0; i < kRows; ++i) {
-      left[i] = right[i] = hn::Zero(d);
+      sums[i][0] = sums[i][kVectors - 1] = hn::Zero(d);
       __builtin_prefetch(c_rows[i] + first);
     }
     for (int64_t segment = 0; segment < a.num_segments; ++segment) {
@@ -116,35 +128,67 @@ HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, 
 #pragma GCC unroll 6
         for (int i = 0; i < kRows; ++i) {
           const auto x = hn::Set(d, rows[i][at]);
-          left[i] = hn::MulAdd(x, b_left, left[i]);
-          right[i] = hn::MulAdd(x, b_right, right[i]);
+          sums[i][0] = hn::MulAdd(x, b_left, sums[i][0]);
+          if constexpr (kVectors == 2) sums[i][1] = hn::MulAdd(x, b_right, sums[i][1]);
         }
       }
     }
-    const int64_t width = num_columns - first;
+    const int64_t rest = last - first - (kVectors - 1) * kLanes<T>;
 #pragma GCC unroll 6
     for (int i = 0; i < kRows; ++i) {
       T* c = c_rows[i] + first;
-      if (HWY_LIKELY(width >= kWidth<T>)) {
-        hn::StoreU(accumulate ? left[i] + hn::LoadU(d, c) : left[i], d, c);
+      if constexpr (kVectors == 2) {
+        hn::StoreU(accumulate ? sums[i][0] + hn::LoadU(d, c) : sums[i][0], d, c);
         c += kLanes<T>;
-        hn::StoreU(accumulate ? right[i] + hn::LoadU(d, c) : right[i], d, c);
+      }
+      const auto sum = sums[i][kVectors - 1];
+      if (HWY_LIKELY(rest >= kLanes<T>)) {
+        hn::StoreU(accumulate ? sum + hn::LoadU(d, c) : sum, d, c);
       } else {
-        T sums[kWidth<T>];
-        hn::StoreU(left[i], d, sums);
-        hn::StoreU(right[i], d, sums + kLanes<T>);
-        for (int64_t j = 0; j < width; ++j) c[j] = accumulate ? c[j] + sums[j] : sums[j];
+        StoreFew(accumulate ? sum + hn::LoadN(d, c, rest) : sum, c, rest);
       }
     }
   }
 }
 
+template <typename T, int kRows>
+void MultiplyStrip(const LeftOperand<T>& a, const T* const* a_rows, const T* panels,
+                   int64_t num_columns, T* const* c_rows, bool accumulate) {
+  const int64_t rest = num_columns % kWidth<T>;
+  const int64_t wide = rest <= kLanes<T> ? num_columns - rest : num_columns;
+  if (wide > 0) MultiplyRows<T, kRows, 2>(a, a_rows, panels, 0, wide, c_rows, accumulate);
+  if (wide == num_columns) return;
+  MultiplyRows<T, kRows, 1>(a, a_rows, panels + wide * a.length * a.num_segments, wide, num_columns,
+                            c_rows, accumulate);
+}
+
+void Finish(const Epilogue& epilogue, const float* from, int64_t num_columns, float* to) {
+  const hn::ScalableTag<float> d;
+  const Epilogue e = epilogue;  // A copy that the stores cannot alias.
+  const auto finish = [&](auto load) HWY_ATTR {
+    auto x = load(from);
+    if (e.scale != nullptr) x = x * load(e.scale);
+    if (e.bias != nullptr) x = x + load(e.bias);
+    if (e.addend != nullptr) x = x + load(e.addend);
+    return hn::Min(hn::Set(d, e.high), hn::Max(hn::Set(d, e.low), x));
+  };
+  int64_t j = 0;
+  for (; j + kLanes<float> <= num_columns; j += kLanes<float>) {
+    hn::StoreU(finish([&](const float* row) HWY_ATTR { return hn::LoadU(d, row + j); }), d, to + j);
+  }
+  if (const int64_t rest = num_columns - j; rest > 0) {
+    const auto load = [&](const float* row) HWY_ATTR { return hn::LoadN(d, row + j, rest); };
+    StoreFew(finish(load), to + j, rest);
+  }
+}
+
 template <typename T>
 void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* c, Offsets c_rows,
-              bool accumulate) {
-  constexpr decltype(&MultiplyRows<T, 1>) kByHeight[] = {MultiplyRows<T, 1>, MultiplyRows<T, 2>,
-                                                         MultiplyRows<T, 3>, MultiplyRows<T, 4>,
-                                                         MultiplyRows<T, 5>, MultiplyRows<T, 6>};
+              bool accumulate, const Epilogue& epilogue) {
+  const bool finishes = !epilogue.IsEmpty();
+  constexpr decltype(&MultiplyStrip<T, 1>) kByHeight[] = {MultiplyStrip<T, 1>, MultiplyStrip<T, 2>,
+                                                         MultiplyStrip<T, 3>, MultiplyStrip<T, 4>,
+                                                         MultiplyStrip<T, 5>, MultiplyStrip<T, 6>};
   // Columns that lie a multiple of 512 bytes apart evict each other, so those are copied together.
   constexpr int64_t kLongestCopy = 512;
   const int64_t depth = a.length * a.num_segments;
@@ -175,15 +219,20 @@ void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* 
       for (int i = 0; i < kTileRows; ++i) rows[i] = copy + i;
     }
     kByHeight[height - 1](copies ? copied : a, rows, panels, num_columns, results, accumulate);
+    if constexpr (std::is_same_v<T, float>) {
+      for (int i = 0; finishes && i < height; ++i) {
+        Finish(epilogue.From(results[i] - c, 0), results[i], num_columns, results[i]);
+      }
+    }
     top += height;
   }
 }
 
 void GetFloatKernel(Microkernel<float>& out) {
-  out = {kWidth<float>, Pack<float>, Multiply<float>};
+  out = {kWidth<float>, Pack<float>, Multiply<float>, Finish};
 }
 void GetDoubleKernel(Microkernel<double>& out) {
-  out = {kWidth<double>, Pack<double>, Multiply<double>};
+  out = {kWidth<double>, Pack<double>, Multiply<double>, nullptr};
 }
 
 }  // namespace headrace::se::HWY_NAMESPACE

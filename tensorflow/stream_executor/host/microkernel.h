@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "tensorflow/stream_executor/routine.h"
+
 namespace headrace::se {
 
 // Offsets in elements: from a table, or else evenly spaced.
@@ -54,9 +56,12 @@ struct Microkernel {
   // Fills the first `b.num_rows` rows at `panels`, in panels that are `depth` rows deep in all.
   void (*pack)(const RightOperand<T>& b, int64_t depth, T* panels);
 
-  // Sets row i of the result, at c + c_rows[i], or adds to it.
+  // Sets row i of the result, at c + c_rows[i], or adds to it. For float, then applies `epilogue`.
   void (*multiply)(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* c,
-                   Offsets c_rows, bool accumulate);
+                   Offsets c_rows, bool accumulate, const Epilogue& epilogue);
+
+  // Sets `to` to `from` with the epilogue applied. They are one row, and may be the same.
+  void (*finish)(const Epilogue& epilogue, const float* from, int64_t num_columns, float* to);
 };
 
 }  // namespace headrace::se

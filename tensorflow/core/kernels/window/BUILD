@@ -1,6 +1,9 @@
 load("//util:cc.bzl", "tf_cc_library")
 
-package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
+package(default_visibility = [
+    "//tensorflow/compiler:__subpackages__",
+    "//tensorflow/core/kernels:__subpackages__",
+])
 
 # Convolution and pooling.
 tf_cc_library(

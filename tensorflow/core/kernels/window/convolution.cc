@@ -19,7 +19,7 @@ class ConvolutionKernel final : public WindowKernel {
     const Shape& filter = makes_filter ? *made : ctx.input(1).shape();
     const Shape& y = pass_ == ConvolutionPass::kForward ? *made : ctx.input(2).shape();
     return Apply(ctx, makes_x ? 2 : 0, makes_filter ? 2 : 1, [&](auto data, se::Scratch& scratch) {
-      absl::StatusOr<se::WindowShape> shape = Describe(x, y, filter.dims());
+      absl::StatusOr<se::WindowShape> shape = DescribeWindow(window(), x, y, filter.dims());
       if (!shape.ok()) return shape.status();
       shape->groups = shape->input_channels / (is_depthwise_ ? 1 : filter.dim(-2));
       return ctx.device().stream().dnn().Convolve(pass_, *shape, data, scratch);

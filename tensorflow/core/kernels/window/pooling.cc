@@ -30,7 +30,7 @@ class PoolingKernel final : public WindowKernel {
     return Apply(ctx, has_x ? 0 : kUnused, gradient, [&](auto data, se::Scratch& scratch) {
       const auto& axes = window().axes;
       const absl::StatusOr<se::WindowShape> shape =
-          Describe(x, *made, {axes[0].size, axes[1].size, axes[2].size});
+          DescribeWindow(window(), x, *made, {axes[0].size, axes[1].size, axes[2].size});
       if (!shape.ok()) return shape.status();
       return ctx.device().stream().dnn().Pool(pass_, *shape, data, scratch);
     });

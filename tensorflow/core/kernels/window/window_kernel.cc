@@ -3,44 +3,32 @@
 #include "tensorflow/core/kernels/math/broadcast.h"
 
 namespace headrace {
-namespace {
 
-class TemporaryScratch final : public se::Scratch {
- public:
-  explicit TemporaryScratch(const KernelContext& ctx) : ctx_(ctx) {}
-
-  absl::StatusOr<void*> AllocateBytes(int64_t bytes) override {
-    TF_ASSIGN_OR_RETURN(Tensor block, ctx_.AllocateTemp(DataType::kUint8, {bytes}));
-    return blocks_.emplace_back(std::move(block)).mutable_bytes();
-  }
-
- private:
-  const KernelContext& ctx_;
-  std::vector<Tensor> blocks_;
-};
-
-}  // namespace
+absl::StatusOr<void*> TemporaryScratch::AllocateBytes(int64_t bytes) {
+  TF_ASSIGN_OR_RETURN(Tensor block, ctx_.AllocateTemp(DataType::kUint8, {bytes}));
+  return blocks_.emplace_back(std::move(block)).mutable_bytes();
+}
 
 absl::Status WindowKernel::Init(const NodeInfo& node, Device&) {
   TF_ASSIGN_OR_RETURN(window_, Window::FromNode(node));
   return absl::OkStatus();
 }
 
-absl::StatusOr<se::WindowShape> WindowKernel::Describe(const Shape& x, const Shape& y,
-                                                       absl::Span<const int64_t> sizes) const {
+absl::StatusOr<se::WindowShape> DescribeWindow(const Window& window, const Shape& x, const Shape& y,
+                                                       absl::Span<const int64_t> sizes) {
   se::WindowShape shape;
   shape.batch = x.dim(0);
-  shape.input_channels = x.dim(window_.channel_axis());
-  shape.output_channels = y.dim(window_.channel_axis());
-  shape.channels_first = window_.channels_first;
-  for (int i = 0; i < window_.spatial_rank; ++i) {
-    const int64_t input = x.dim(window_.tensor_axis(i));
-    TF_ASSIGN_OR_RETURN(const Window::Extent extent, window_.Slide(i, input, sizes[i]));
-    shape.axes[3 - window_.spatial_rank + i] = {input,
+  shape.input_channels = x.dim(window.channel_axis());
+  shape.output_channels = y.dim(window.channel_axis());
+  shape.channels_first = window.channels_first;
+  for (int i = 0; i < window.spatial_rank; ++i) {
+    const int64_t input = x.dim(window.tensor_axis(i));
+    TF_ASSIGN_OR_RETURN(const Window::Extent extent, window.Slide(i, input, sizes[i]));
+    shape.axes[3 - window.spatial_rank + i] = {input,
                                                 extent.output_size,
                                                 sizes[i],
-                                                window_.axes[i].stride,
-                                                window_.axes[i].dilation,
+                                                window.axes[i].stride,
+                                                window.axes[i].dilation,
                                                 extent.pad_before};
   }
   return shape;

@@ -6,6 +6,21 @@
 
 namespace headrace {
 
+// `sizes` starts with the window's size on each spatial axis. Leaves `groups` at 1.
+absl::StatusOr<se::WindowShape> DescribeWindow(const Window& window, const Shape& x, const Shape& y,
+                                               absl::Span<const int64_t> sizes);
+
+class TemporaryScratch : public se::Scratch {
+ public:
+  explicit TemporaryScratch(const KernelContext& ctx) : ctx_(ctx) {}
+
+  absl::StatusOr<void*> AllocateBytes(int64_t bytes) final;
+
+ private:
+  const KernelContext& ctx_;
+  absl::InlinedVector<Tensor, 2> blocks_;
+};
+
 // What convolution and pooling share on their way to the device's DNN library.
 class WindowKernel : public Kernel {
  public:
@@ -14,10 +29,6 @@ class WindowKernel : public Kernel {
  protected:
   const Window& window() const { return window_; }
   void set_window(const Window& window) { window_ = window; }
-
-  // `sizes` starts with the window's size on each spatial axis. Leaves `groups` at 1.
-  absl::StatusOr<se::WindowShape> Describe(const Shape& x, const Shape& y,
-                                           absl::Span<const int64_t> sizes) const;
 
   // Sets output 0 from inputs `a` and `b`, either of which may be kUnused. `routine` sees them as
   // float or double, and is not called if any tensor is empty: the output is then zero.

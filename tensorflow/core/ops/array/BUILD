@@ -1,6 +1,7 @@
 load("//util:cc.bzl", "tf_cc_library")
 
 package(default_visibility = [
+    "//tensorflow/compiler:__subpackages__",
     "//tensorflow/core/kernels:__subpackages__",
     "//tensorflow/core/ops:__subpackages__",
 ])

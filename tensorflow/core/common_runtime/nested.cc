@@ -1,0 +1,179 @@
+#include "tensorflow/core/common_runtime/nested.h"
+
+namespace headrace {
+namespace {
+
+class RegionKernel final : public NestedKernel {
+ public:
+  explicit RegionKernel(std::unique_ptr<const Subgraph> region) : region_(std::move(region)) {}
+
+  // No input is a constant, which would have to stay: a region has copies of those.
+  absl::Status Compute(KernelContext& ctx) override {
+    return region_->Run(static_cast<LocalStep&>(ctx.step()),
+                        absl::MakeSpan(&ctx.input_value(0), ctx.num_inputs()),
+                        absl::MakeSpan(&ctx.output_value(0), ctx.num_outputs()));
+  }
+
+ private:
+  const std::unique_ptr<const Subgraph> region_;
+};
+
+struct LoopPart {
+  LoopPart(const OutlinedLoop::Part& part, std::unique_ptr<const Subgraph> compiled)
+      : subgraph(std::move(compiled)),
+        arguments(part.arguments),
+        first_result(part.first_result),
+        num_results(part.num_results) {}
+
+  std::unique_ptr<const Subgraph> subgraph;
+  std::vector<int> arguments;
+  int first_result;
+  int num_results;
+};
+
+class LoopKernel final : public NestedKernel {
+ public:
+  LoopKernel(LoopPart condition, LoopPart prelude, LoopPart body)
+      : condition_(std::move(condition)), prelude_(std::move(prelude)), body_(std::move(body)) {}
+
+  absl::Status Compute(KernelContext& ctx) override {
+    constexpr int64_t kWorthFlattening = 8;
+    const DataTypes& types = ctx.node().input_types();
+    State state = {static_cast<LocalStep&>(ctx.step()),
+                   std::vector<Value>(prelude_.first_result + prelude_.num_results)};
+    std::vector<Value>& places = state.places;
+    for (int i = 0; i < ctx.num_inputs(); ++i) ReadThrough(types[i], places[i] = ctx.input_value(i));
+    for (int64_t iteration = 0;; ++iteration) {
+      if (iteration == kWorthFlattening) RunFlat(state);
+      if (iteration % 64 == 63) state.step.CheckClock();
+      TF_RETURN_IF_ERROR(state.step.cancellation().reason());
+      TF_RETURN_IF_ERROR(Run(condition_, state));
+      TF_ASSIGN_OR_RETURN(const bool goes_on, ReadPredicate(places[condition_.first_result]));
+      if (!goes_on) break;
+      if (iteration == 0) TF_RETURN_IF_ERROR(Run(prelude_, state));
+      TF_RETURN_IF_ERROR(Run(body_, state));
+      for (int i = 0; i < body_.num_results; ++i) ReadThrough(types[i], places[i]);
+    }
+    for (int i = 0; i < body_.num_results; ++i) ctx.output_value(i) = std::move(places[i]);
+    return absl::OkStatus();
+  }
+
+ private:
+  struct State {
+    LocalStep& step;
+    std::vector<Value> places;
+    std::vector<Value> arguments = {};
+  };
+
+  static absl::Span<Value> ArgumentsOf(const LoopPart& part, State& state) {
+    state.arguments.resize(part.arguments.size());
+    for (size_t i = 0; i < part.arguments.size(); ++i) state.arguments[i] = state.places[part.arguments[i]];
+    return absl::MakeSpan(state.arguments);
+  }
+
+  static absl::Status Run(const LoopPart& part, State& state) {
+    const absl::Span<Value> arguments = ArgumentsOf(part, state);
+    const absl::Span<Value> results =
+        absl::MakeSpan(state.places).subspan(part.first_result, part.num_results);
+    for (Value& result : results) result.Clear();  // So the body can reuse its variables' memory.
+    TF_RETURN_IF_ERROR(part.subgraph->Run(state.step, arguments, results));
+    for (Value& argument : arguments) argument.Clear();
+    const auto is_live = [](const Value& result) { return result.is_live(); };
+    if (std::all_of(results.begin(), results.end(), is_live)) return absl::OkStatus();
+    return errors::InvalidArgument("The loop needs a value from a branch that was not taken");
+  }
+
+  // Where both parts are nothing but small fused loops, runs the rest of the iterations as bare
+  // calls of generated code, with the variables going to and fro between two sets of buffers.
+  void RunFlat(State& state) const {
+    const auto program_for = [&](const LoopPart& part) {
+      return part.subgraph->ProgramFor(state.step, ArgumentsOf(part, state));
+    };
+    const std::shared_ptr<const Program> condition = program_for(condition_);
+    const std::shared_ptr<const Program> body = condition ? program_for(body_) : nullptr;
+    if (body == nullptr || condition_.num_results > 1) return;
+    std::array<std::vector<Tensor>, 2> places;
+    for (std::vector<Tensor>& tensors : places) {
+      for (int i = 0; i < state.places.size(); ++i) {
+        const Tensor& tensor = state.places[i].tensor;
+        const bool is_variable = i < body_.num_results;
+        const std::optional<int> source = is_variable ? body->InputBehind(i) : std::nullopt;
+        const bool changes = is_variable && !(source && body_.arguments[*source] == i);
+        if (!tensor.has_value()) return;
+        if (!tensors.emplace_back(changes ? tensor.Clone().value_or(Tensor()) : tensor).has_value()) return;
+      }
+    }
+    const Tensor goes_on = Tensor::Scalar(false);
+    std::array<std::optional<Program::Flat>, 2> tests;
+    std::array<std::optional<Program::Flat>, 2> turns;
+    for (const int side : {0, 1}) {
+      const auto inputs_of = [&](const LoopPart& part) {
+        std::vector<Tensor> inputs;
+        for (const int place : part.arguments) inputs.push_back(places[side][place]);
+        return inputs;
+      };
+      tests[side] = condition->Flatten(inputs_of(condition_), {goes_on});
+      turns[side] = body->Flatten(inputs_of(body_), absl::MakeSpan(places[1 - side]).first(body_.num_results));
+      if (!tests[side] || !turns[side]) return;
+    }
+    uint32_t count = 0;
+    for (; (*tests[count % 2])(), goes_on.scalar<bool>(); ++count) {
+      if (count % 1024 == 0) {
+        state.step.CheckClock();
+        if (state.step.cancellation().cancelled()) break;
+      }
+      (*turns[count % 2])();
+    }
+    for (int i = 0; i < body_.num_results; ++i) state.places[i].tensor = places[count % 2][i];
+  }
+
+  const LoopPart condition_;
+  const LoopPart prelude_;
+  const LoopPart body_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Program> Subgraph::ProgramFor(LocalStep& step, absl::Span<Value> inputs) const {
+  // A trace is to show the nodes that the user built.
+  if (region_ == nullptr || step.is_traced()) return nullptr;
+  for (Value& input : inputs) {
+    if (input.variable != nullptr) input.tensor = input.variable->value();
+    if (!input.tensor.has_value()) return nullptr;
+  }
+  return region_->ProgramFor(inputs, step);
+}
+
+absl::Status Subgraph::Run(LocalStep& step, absl::Span<Value> inputs, absl::Span<Value> outputs) const {
+  if (const std::shared_ptr<const Program> program = ProgramFor(step, inputs)) {
+    absl::Status status = program->Run(step, inputs, outputs, [&] { step.CheckClock(); });
+    if (!status.ok()) step.cancellation().Cancel(status);
+    return status;
+  }
+  if (region_ != nullptr) {
+    std::call_once(planned_, [&] {
+      const RegionSource& source = region_->source();
+      const auto kernel_for = [&](const Node& node) {
+        return source.kernels[source.graph.FindNode(node.name())];
+      };
+      // It is part of a graph that has been checked, so this cannot fail.
+      executor_.emplace(*Plan::Build(source.graph, *source.device, kernel_for));
+    });
+  }
+  return Execution::RunNested(*executor_, step, inputs, outputs);
+}
+
+std::shared_ptr<Kernel> NewRegionKernel(std::unique_ptr<const Subgraph> region) {
+  return std::make_shared<RegionKernel>(std::move(region));
+}
+
+std::shared_ptr<Kernel> NewLoopKernel(const OutlinedLoop& loop,
+                                      std::unique_ptr<const Subgraph> condition,
+                                      std::unique_ptr<const Subgraph> prelude,
+                                      std::unique_ptr<const Subgraph> body) {
+  return std::make_shared<LoopKernel>(LoopPart(loop.condition, std::move(condition)),
+                                      LoopPart(loop.prelude, std::move(prelude)),
+                                      LoopPart(loop.body, std::move(body)));
+}
+
+}  // namespace headrace
