@@ -59,7 +59,7 @@ class Dnn {
   virtual absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape,
                                 Operands<double> data, Scratch& scratch) = 0;
 
-  // With channels last, and not for the filter's gradient.
+  // With channels last. It may round differently, and the filter's gradient takes no epilogue.
   virtual absl::Status FusedConvolve(ConvolutionPass pass, const WindowShape& shape,
                                      Operands<float> data, const Epilogue& epilogue,
                                      Scratch& scratch) = 0;

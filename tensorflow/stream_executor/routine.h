@@ -19,7 +19,9 @@ struct Operands {
 
 // What is done to each element of a result, in this order, while it is still in the cache.
 struct Epilogue {
-  bool IsEmpty() const { return !scale && !bias && !addend && low == -INFINITY && high == INFINITY; }
+  bool IsEmpty() const {
+    return !scale && !bias && !addend && low == -INFINITY && high == INFINITY;
+  }
 
   // The same, for the part of the result that starts at `offset`, which is in `column`.
   Epilogue From(int64_t offset, int64_t column) const {
@@ -46,8 +48,8 @@ class Scratch {
     return static_cast<T*>(data);
   }
 
-  // Operand `b` as `pack` writes it, kept from call to call until `b` changes; or null if keeping it
-  // would not pay. `layout` tells one way of packing from another.
+  // Operand `b` as `pack` writes it, kept from call to call until `b` changes; or null if keeping
+  // it would not pay. `layout` tells one way of packing from another.
   virtual absl::StatusOr<const void*> KeptWeights(absl::Span<const int64_t> /*layout*/,
                                                   int64_t /*bytes*/,
                                                   absl::FunctionRef<void(void*)> /*pack*/) {

@@ -67,7 +67,8 @@ class BranchRemover {
     const auto is_dead = [&](NodeId source) { return is_dead_[source]; };
     const std::vector<NodeId>& controls = node.control_inputs;
     if (node.role == Role::kControlTrigger) return false;
-    return live.size() < node.inputs.size() || std::any_of(controls.begin(), controls.end(), is_dead);
+    return live.size() < node.inputs.size() ||
+           std::any_of(controls.begin(), controls.end(), is_dead);
   }
 
   // A dead node must be able to vanish, and a live one to do without its dead sources.
@@ -96,9 +97,10 @@ class BranchRemover {
     for (auto id = order.rbegin(); id != order.rend(); ++id) {
       const Node& node = graph_.node(*id);
       const DataTypes& types = node.info->input_types();
-      const bool is_pure = !node.op().is_stateful && std::none_of(types.begin(), types.end(), IsRef);
-      const bool is_plain = node.role == Role::kIdentity || node.role == Role::kConstant ||
-                            taken_[*id] != kEither;
+      const bool is_pure =
+          !node.op().is_stateful && std::none_of(types.begin(), types.end(), IsRef);
+      const bool is_plain =
+          node.role == Role::kIdentity || node.role == Role::kConstant || taken_[*id] != kEither;
       const std::vector<NodeId>& users = successors.of[*id];
       if (is_pure && is_plain && !users.empty() &&
           std::all_of(users.begin(), users.end(), [&](NodeId user) { return is_dead_[user]; })) {
@@ -144,7 +146,8 @@ class BranchRemover {
 Endpoint PredicateSource(const Graph& graph, Endpoint predicate) {
   while (true) {
     const Node& node = graph.node(predicate.node);
-    if (node.role != Role::kIdentity && node.op().name != "PlaceholderWithDefault") return predicate;
+    if (node.role != Role::kIdentity && node.op().name != "PlaceholderWithDefault")
+      return predicate;
     if (IsRef(graph.TypeOf(node.inputs[0]))) return predicate;
     predicate = node.inputs[0];
   }

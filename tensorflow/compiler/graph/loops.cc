@@ -23,7 +23,8 @@ class LoopOutliner {
     const auto is_in_body = [&](NodeId merge) { return kinds_[NextOf(merge)] == Kind::kNext; };
     return std::all_of(members_.begin(), members_.end(), classify) &&
            std::all_of(merges_.begin(), merges_.end(), is_in_body) &&
-           kinds_[predicate_] == Kind::kCondition && !(condition_branches_ && body_needs_condition_);
+           kinds_[predicate_] == Kind::kCondition &&
+           !(condition_branches_ && body_needs_condition_);
   }
 
   absl::StatusOr<OutlinedLoop> Outline() {
@@ -71,8 +72,9 @@ class LoopOutliner {
       controls.insert(controls.end(), enter.control_inputs.begin(), enter.control_inputs.end());
     }
     const DataTypes outputs(types.begin(), types.begin() + merges_.size());
-    const NodeId added = outer.Add(
-        MakeInternalNode(graph_.node(predicate_).name(), "_Loop", types, outputs), inputs, controls);
+    const NodeId added =
+        outer.Add(MakeInternalNode(graph_.node(predicate_).name(), "_Loop", types, outputs), inputs,
+                  controls);
     for (const NodeId exit : exits_) {
       const Endpoint merge = graph_.node(graph_.node(exit).inputs[0].node).inputs[0];
       outer.Redirect({exit, 0}, {added, places_.at(merge)});
@@ -201,17 +203,20 @@ class LoopOutliner {
       const Node& node = graph_.node(id);
       if (id == predicate_) {
         rewrite.Substitute({id, 0}, node.inputs[0]);
-      } else if (kinds_[id] == kind && !(node.role == Role::kConstant && ControlsOf(node).empty())) {
+      } else if (kinds_[id] == kind &&
+                 !(node.role == Role::kConstant && ControlsOf(node).empty())) {
         rewrite.Replace(id, node.info, node.inputs, ControlsOf(node));
       }
     }
     return rewrite;
   }
 
-  OutlinedLoop::Part MakePart(Rewrite::Result finished, int first_result, size_t num_results) const {
-    OutlinedLoop::Part part = {std::move(finished.graph), {}, first_result,
-                               static_cast<int>(num_results)};
-    for (const Endpoint argument : finished.arguments) part.arguments.push_back(places_.at(argument));
+  OutlinedLoop::Part MakePart(Rewrite::Result finished, int first_result,
+                              size_t num_results) const {
+    OutlinedLoop::Part part = {
+        std::move(finished.graph), {}, first_result, static_cast<int>(num_results)};
+    for (const Endpoint argument : finished.arguments)
+      part.arguments.push_back(places_.at(argument));
     return part;
   }
 

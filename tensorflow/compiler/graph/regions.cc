@@ -141,7 +141,8 @@ class Classifier {
     if (node.role == Role::kMerge) return ConditionsOfMerge(id);
     int all = 0;
     for (const Endpoint input : node.inputs) all = sets_.Union(all, ConditionsOf(input));
-    for (const NodeId input : node.control_inputs) all = sets_.Union(all, ConditionsOf({input, -1}));
+    for (const NodeId input : node.control_inputs)
+      all = sets_.Union(all, ConditionsOf({input, -1}));
     return all;
   }
 
@@ -181,7 +182,8 @@ bool IsWorthARegion(const Graph& graph, const std::vector<NodeId>& members) {
 
 bool FitsRegion(const Node& node) {
   static const auto& families = *new absl::flat_hash_set<std::string_view>{
-      "array", "bitwise", "linalg", "manip", "math", "nn", "random", "spectral", "stateless_random"};
+      "array", "bitwise", "linalg",   "manip",           "math",
+      "nn",    "random",  "spectral", "stateless_random"};
   static const auto& data_dependent = *new absl::flat_hash_set<std::string_view>{
       "Bincount", "ListDiff", "Placeholder", "PlaceholderV2", "Where"};
   const OpDef& op = node.op();
@@ -242,17 +244,20 @@ absl::StatusOr<GraphWithRegions> FindRegions(const Graph& graph, const NodeOrder
     }
     TF_ASSIGN_OR_RETURN(Rewrite::Result body, std::move(inner).Finish());
     DataTypes input_types;
-    for (const Endpoint input : body.arguments) input_types.push_back(BaseType(graph.TypeOf(input)));
+    for (const Endpoint input : body.arguments)
+      input_types.push_back(BaseType(graph.TypeOf(input)));
     const NodeId added =
         outer.Add(MakeInternalNode(graph.node(id).name(), "_Region", input_types, output_types),
                   body.arguments, body.awaited);
-    for (const NodeId member : *region_of[id]) outer.RedirectControl(member, new_ids[member] = added);
+    for (const NodeId member : *region_of[id])
+      outer.RedirectControl(member, new_ids[member] = added);
     for (int i = 0; i < outputs.size(); ++i) outer.Redirect(outputs[i], {added, i});
     result.regions.emplace(added, std::move(body.graph));
   }
   TF_ASSIGN_OR_RETURN(Rewrite::Result finished, std::move(outer).Finish());
   result.graph = std::move(finished.graph);
-  for (const auto& [earlier, later] : order) result.order.emplace_back(new_ids[earlier], new_ids[later]);
+  for (const auto& [earlier, later] : order)
+    result.order.emplace_back(new_ids[earlier], new_ids[later]);
   std::sort(result.order.begin(), result.order.end());
   result.order.erase(std::unique(result.order.begin(), result.order.end()), result.order.end());
   return result;

@@ -24,7 +24,8 @@ Access Access::Broadcast(const Dims& from, const Dims& to) {
 
 Dims RowMajorStrides(const Dims& sizes) {
   Dims strides(sizes.size(), 1);
-  for (int i = static_cast<int>(sizes.size()) - 1; i > 0; --i) strides[i - 1] = strides[i] * sizes[i];
+  for (int i = static_cast<int>(sizes.size()) - 1; i > 0; --i)
+    strides[i - 1] = strides[i] * sizes[i];
   return strides;
 }
 

@@ -95,7 +95,8 @@ Arena::Arena(Allocator& device, const ArenaLayout* layout)
 
 bool Arena::Follows(const ArenaLayout::Event& event) {
   if (layout_ == nullptr || has_diverged_ || has_ended_) return false;
-  const auto* next = next_event_ < layout_->events.size() ? &layout_->events[next_event_++] : nullptr;
+  const auto* next =
+      next_event_ < layout_->events.size() ? &layout_->events[next_event_++] : nullptr;
   has_diverged_ = next == nullptr || next->is_release != event.is_release ||
                   (event.is_release ? next->offset != event.offset : next->bytes != event.bytes);
   return !has_diverged_;

@@ -41,7 +41,8 @@ std::optional<float> ListingBuilder::UniformValue(const Use& use) const {
   if (!constant.has_value() || constant.dtype() != DataType::kFloat) return std::nullopt;
   const absl::Span<const float> elements = constant.flat<float>();
   const auto differs = [&](float x) { return x != elements[0]; };
-  if (elements.empty() || std::any_of(elements.begin(), elements.end(), differs)) return std::nullopt;
+  if (elements.empty() || std::any_of(elements.begin(), elements.end(), differs))
+    return std::nullopt;
   return elements[0];
 }
 
@@ -89,7 +90,8 @@ Use ListingBuilder::Original(const Use& source) const {
   const Elementwise* loop = listing_.LoopThatMakes(source.value);
   if (loop == nullptr || !loop->IsCopy()) return source;
   const ValueId copied = ProducerOf(source)->operands[0].value;
-  return listing_.IsDense(copied, loop->accesses[0], loop->size) ? Use{copied, source.shape} : source;
+  return listing_.IsDense(copied, loop->accesses[0], loop->size) ? Use{copied, source.shape}
+                                                                 : source;
 }
 
 Use ListingBuilder::AddLoop(Elementwise loop, std::vector<Use> operands, DataType dtype,
@@ -122,10 +124,12 @@ Use ListingBuilder::AddLoop(Elementwise loop, std::vector<Use> operands, DataTyp
     AppendAccess(key, loop.accesses[i]);
   }
   const PartialShape result(shape);
-  return {Add({std::move(loop), node_, std::move(operands)}, {{dtype, result}}, key)[0].value, result};
+  return {Add({std::move(loop), node_, std::move(operands)}, {{dtype, result}}, key)[0].value,
+          result};
 }
 
-std::vector<Use> ListingBuilder::Add(Instruction instruction, const std::vector<Definition>& results,
+std::vector<Use> ListingBuilder::Add(Instruction instruction,
+                                     const std::vector<Definition>& results,
                                      std::optional<std::string> key) {
   int position = static_cast<int>(listing_.instructions.size());
   if (key) {

@@ -17,8 +17,9 @@ constexpr int kMostGroupStreams = 24;
 constexpr int kMostRecomputed = 6;
 
 struct LoopGroup {
-  std::vector<int> members;     // Instructions.
-  std::vector<int> recomputed;  // Members of closed groups that are cheaper to repeat than to store.
+  std::vector<int> members;  // Instructions.
+  std::vector<int>
+      recomputed;  // Members of closed groups that are cheaper to repeat than to store.
   SharedAxes axes;
   int cost = 0;
   int streams = 0;
@@ -28,7 +29,9 @@ struct LoopGroup {
 class LoopGrouper {
  public:
   explicit LoopGrouper(const Listing& listing)
-      : listing_(listing), group_of_(listing.instructions.size()), is_stored_(listing.values.size()) {
+      : listing_(listing),
+        group_of_(listing.instructions.size()),
+        is_stored_(listing.values.size()) {
     for (const Use& output : listing.outputs) is_stored_[output.value] = true;
   }
 
@@ -84,7 +87,8 @@ class LoopGrouper {
     for (int i = 0; i < operands.size(); ++i) {
       const ValueId value = operands[i].value;
       const int source = IsInStep(position, i) ? group_of_[listing_.values[value].producer] : -1;
-      if (source == position || (source >= 0 && (Merge(source, group) || Recompute(value, group)))) {
+      if (source == position ||
+          (source >= 0 && (Merge(source, group) || Recompute(value, group)))) {
         continue;
       }
       Store(value);
@@ -102,7 +106,8 @@ class LoopGrouper {
     if (!other.is_open) return false;
     for (const int member : other.members) group_of_[member] = group.members[0];
     group.members.insert(group.members.end(), other.members.begin(), other.members.end());
-    group.recomputed.insert(group.recomputed.end(), other.recomputed.begin(), other.recomputed.end());
+    group.recomputed.insert(group.recomputed.end(), other.recomputed.begin(),
+                            other.recomputed.end());
     group.axes = axes;
     group.cost += other.cost;
     group.streams += other.streams;
@@ -204,7 +209,8 @@ class GroupWriter {
         const int producer = listing_.values[value].producer;
         const bool is_inside = inside_.contains(producer) && !LoopAt(producer).sums_into &&
                                listing_.IsDense(value, loop.accesses[i], loop.size);
-        if (is_inside != loads) inputs[i] = loads ? Load(value, loop.accesses[i]) : Compute(producer);
+        if (is_inside != loads)
+          inputs[i] = loads ? Load(value, loop.accesses[i]) : Compute(producer);
       }
     }
     absl::StrAppend(&label_, " ", loop.sums_into ? "Sum" : loop.function->name());
@@ -221,17 +227,20 @@ class GroupWriter {
     std::vector<Use>& inputs = instruction_.operands;
     const auto input = std::find_if(inputs.begin(), inputs.end(),
                                     [&](const Use& use) { return use.value == value; });
-    const int port = constant.has_value() ? FusedLoop::kNoPort : static_cast<int>(input - inputs.begin());
+    const int port =
+        constant.has_value() ? FusedLoop::kNoPort : static_cast<int>(input - inputs.begin());
     if (port == inputs.size()) inputs.push_back({value, definition.shape});
-    auto operand = std::find_if(spec_.operands.begin(), spec_.operands.end(), [&](const auto& known) {
-      return known.use == FusedLoop::Use::kLoad && known.port == port && known.access == access &&
-             known.constant.bytes() == constant.bytes();
-    });
+    auto operand =
+        std::find_if(spec_.operands.begin(), spec_.operands.end(), [&](const auto& known) {
+          return known.use == FusedLoop::Use::kLoad && known.port == port &&
+                 known.access == access && known.constant.bytes() == constant.bytes();
+        });
     if (operand == spec_.operands.end()) {
       operand = spec_.operands.insert(
           operand, {FusedLoop::Use::kLoad, port, definition.dtype, access, constant});
     }
-    return LoadLanes(spec_.code, definition.dtype, static_cast<int>(operand - spec_.operands.begin()));
+    return LoadLanes(spec_.code, definition.dtype,
+                     static_cast<int>(operand - spec_.operands.begin()));
   }
 
   const Listing& listing_;

@@ -24,7 +24,8 @@ bool Absorb(const Listing& listing, const Instruction& reader, int64_t columns,
   auto& product = std::get<Product>(instruction.form);
   const ValueId result = instruction.results[0];
   const auto* loop = std::get_if<Elementwise>(&reader.form);
-  if (loop == nullptr || loop->sums_into || product.low == 0) return false;
+  if (loop == nullptr || loop->sums_into || product.low == 0 || !product.TakesEpilogue())
+    return false;
   const int ours = reader.operands[0].value == result ? 0 : 1;
   const std::string_view function = loop->function->name();
   if (reader.operands.size() > 2 || !listing.IsDense(result, loop->accesses[ours], loop->size)) {
@@ -45,7 +46,8 @@ bool Absorb(const Listing& listing, const Instruction& reader, int64_t columns,
     if (is_row && instruction.operands.size() == 2) field = &product.scale;
   } else if (is_row && product.bias == Product::kAbsent) {
     field = &product.bias;
-  } else if (listing.IsDense(other.value, access, loop->size) && product.addend == Product::kAbsent) {
+  } else if (listing.IsDense(other.value, access, loop->size) &&
+             product.addend == Product::kAbsent) {
     field = &product.addend;
   }
   if (field == nullptr) return false;
@@ -70,7 +72,8 @@ void FuseProducts(Listing& listing) {
       absl::StrAppend(&label, " ", std::get<Elementwise>(reader.form).function->name());
       instruction.results = std::exchange(reader, {}).results;
     }
-    instruction.form = KernelCall{NewProductKernel(std::get<Product>(instruction.form)), false, label};
+    instruction.form =
+        KernelCall{NewProductKernel(std::get<Product>(instruction.form)), false, label};
     listing.instructions[position] = std::move(instruction);
   }
 }

@@ -40,7 +40,8 @@ absl::StatusOr<std::shared_ptr<Kernel>> FusedLoop::Make(Spec spec) {
 
   LaneLoopSpec loop = {spec.code.code(), {}, kernel->tile_columns_};
   for (const Stream& stream : kernel->streams_) {
-    loop.operands.push_back({stream.element_size, kernel->tile_rows_ > 1 ? stream.strides.end()[-2] : 0,
+    loop.operands.push_back({stream.element_size,
+                             kernel->tile_rows_ > 1 ? stream.strides.end()[-2] : 0,
                              stream.strides.back() != 0});
   }
   TF_ASSIGN_OR_RETURN(kernel->loop_, LaneLoop::Compile(loop));
@@ -58,14 +59,15 @@ void FusedLoop::ChooseTiles(int64_t work_per_element) {
   int64_t tasks = std::min(size_ / CeilDivide(kWorkPerTask, work_per_element), kMostTasks);
   for (const Stream& stream : streams_) {
     if (stream.use != Use::kSum || stream.strides.back() == 0) continue;
-    tasks = std::min(tasks, std::max<int64_t>(size_ / NumTargets(stream.access) / kFewestTermsPerTask, 2));
+    tasks = std::min(tasks,
+                     std::max<int64_t>(size_ / NumTargets(stream.access) / kFewestTermsPerTask, 2));
   }
   tasks = static_cast<int64_t>(absl::bit_floor<uint64_t>(std::max<int64_t>(tasks, 1)));
   // A power of two of equal tiles divides evenly among the tasks.
   const int64_t matrices = size_ / rows() / columns();
-  const auto wanted = static_cast<int64_t>(absl::bit_ceil<uint64_t>(std::max(
-      {CeilDivide(tasks, matrices), CeilDivide(rows() * columns(), kTileElements),
-       CeilDivide(rows(), kMostTileRows)})));
+  const auto wanted = static_cast<int64_t>(absl::bit_ceil<uint64_t>(
+      std::max({CeilDivide(tasks, matrices), CeilDivide(rows() * columns(), kTileElements),
+                CeilDivide(rows(), kMostTileRows)})));
   tile_rows_ = CeilDivide(rows(), wanted);
   tiles_down_ = CeilDivide(rows(), tile_rows_);
   const int64_t across = tile_rows_ > 1 ? 1 : std::max<int64_t>(wanted / rows(), 1);
@@ -87,7 +89,8 @@ void FusedLoop::PlanSums(LaneBuilder& code) {
       code.AddNumbered(LaneOp::kStore, i, sum);
     }
     const int64_t count = NumTargets(stream.access);
-    if (stream.strides.back() == 0 && count * tile_columns_ == size_) continue;  // One for each row.
+    if (stream.strides.back() == 0 && count * tile_columns_ == size_)
+      continue;  // One for each row.
     stream.shared_size = count;
     stream.shared_at = num_shared_sums_;
     num_shared_sums_ += CeilDivide(count, kFloatsPerLine) * kFloatsPerLine;
@@ -102,7 +105,8 @@ void FusedLoop::FindReusableInputs(const LaneBuilder& code) {
     const auto reads_too = [&](const Stream& other) {
       return other.use == Use::kLoad && other.port == stream.port;
     };
-    if (stream.use == Use::kLoad && stream.port != kNoPort && stream.access == Access::Dense(size_) &&
+    if (stream.use == Use::kLoad && stream.port != kNoPort &&
+        stream.access == Access::Dense(size_) &&
         std::count_if(streams_.begin(), streams_.end(), reads_too) == 1) {
       loaded.push_back(static_cast<int>(instruction.number));
     }
@@ -136,7 +140,8 @@ absl::Status FusedLoop::Compute(KernelContext& ctx) {
     } else if (stream.port != kNoPort) {
       tensor = &ctx.input(stream.port);
     }
-    bases.push_back(const_cast<std::byte*>(tensor->bytes()) + stream.access.offset * stream.element_size);
+    bases.push_back(const_cast<std::byte*>(tensor->bytes()) +
+                    stream.access.offset * stream.element_size);
   }
   if (num_shared_sums_ > 0) return RunWithSharedSums(ctx, bases);
   const auto run_task = [&](int64_t task) {
@@ -199,7 +204,8 @@ absl::Status FusedLoop::RunWithSharedSums(KernelContext& ctx, const Pointers& ba
   }
   for (size_t i = 0; i < streams_.size(); ++i) {
     if (streams_[i].shared_size == 0) continue;
-    std::copy_n(total + streams_[i].shared_at, streams_[i].shared_size, reinterpret_cast<float*>(bases[i]));
+    std::copy_n(total + streams_[i].shared_at, streams_[i].shared_size,
+                reinterpret_cast<float*>(bases[i]));
   }
   return absl::OkStatus();
 }
@@ -210,8 +216,9 @@ std::optional<FusedLoop::Call> FusedLoop::AsCall(absl::Span<std::byte* const> in
   Call call = {loop_.get(), rows(), {}};
   for (const Stream& stream : streams_) {
     if (stream.use == Use::kSum) return std::nullopt;
-    std::byte* base = stream.port == kNoPort ? const_cast<std::byte*>(stream.constant.bytes())
-                                             : (stream.use == Use::kLoad ? inputs : outputs)[stream.port];
+    std::byte* base = stream.port == kNoPort
+                          ? const_cast<std::byte*>(stream.constant.bytes())
+                          : (stream.use == Use::kLoad ? inputs : outputs)[stream.port];
     call.operands.push_back(base + stream.access.offset * stream.element_size);
   }
   return call;

@@ -43,18 +43,20 @@ Use LowerMatMul(const Lowering& l) {
 Use LowerConvolution(const Lowering& l, se::ConvolutionPass pass) {
   const absl::StatusOr<Window> window = Window::FromNode(*l.node);
   if (!window.ok() || window->channels_first) return l.builder.Fail();
-  const bool is_forward = pass == se::ConvolutionPass::kForward;
-  const Use& data = l.inputs[is_forward ? 0 : 2];
-  const Shape given = data.shape.ToShape();
-  const Shape made = l.outputs[0].ToShape();
-  absl::StatusOr<se::WindowShape> shape =
-      DescribeWindow(*window, is_forward ? given : made, is_forward ? made : given, l.shape(1));
+  // Every form takes (x, filter, dy), with the tensor that it makes left out or given by its sizes.
+  const bool makes_x = pass == se::ConvolutionPass::kInputGradient;
+  const bool makes_filter = pass == se::ConvolutionPass::kFilterGradient;
+  const Shape x(makes_x ? l.output_shape() : l.shape(0));
+  const Shape filter(makes_filter ? l.output_shape() : l.shape(1));
+  const Shape y(makes_x || makes_filter ? l.shape(2) : l.output_shape());
+  absl::StatusOr<se::WindowShape> shape = DescribeWindow(*window, x, y, filter.dims());
   if (!shape.ok()) return l.builder.Fail();
   const bool is_depthwise = absl::StartsWith(l.node->op().name, "Depthwise");
-  shape->groups = shape->input_channels / (is_depthwise ? 1 : l.inputs[1].shape.dim(-2));
+  shape->groups = shape->input_channels / (is_depthwise ? 1 : filter.dim(-2));
   std::string key;
   AppendToKey(key, pass, shape->axes, shape->groups);
-  return AddProduct(l, {Product::Convolution{pass, *shape}}, data, l.inputs[1], key);
+  return AddProduct(l, {Product::Convolution{pass, *shape}}, l.inputs[makes_x ? 2 : 0],
+                    l.inputs[makes_filter ? 2 : 1], key);
 }
 
 // Its vectors are shaped to broadcast along the channels.
@@ -76,7 +78,8 @@ class BatchNormalization {
       const Use variance = Mean(b_.Map("Square", {centred}));
       const Use factor = Times(Vector(1), InverseDeviation(variance));
       const Use unbiased = Times(variance, b_.Scalar(count_ / std::max(count_ - 1, 1.0)));
-      results = {b_.Map("Add", {Times(centred, factor), Vector(2)}), mean, unbiased, mean, variance};
+      results = {b_.Map("Add", {Times(centred, factor), Vector(2)}), mean, unbiased, mean,
+                 variance};
     } else {
       // In the form that a convolution's epilogue takes.
       const Use factor = Times(Vector(1), InverseDeviation(Vector(4)));
@@ -143,6 +146,8 @@ Lowered LowerLayer(const Lowering& l) {
   if (op == "Conv2DBackpropInput" || op == "Conv3DBackpropInputV2") {
     return {LowerConvolution(l, se::ConvolutionPass::kInputGradient)};
   }
+  if (op == "Conv2DBackpropFilter")
+    return {LowerConvolution(l, se::ConvolutionPass::kFilterGradient)};
   if (absl::StartsWith(op, "FusedBatchNormGrad")) return BatchNormalization(l).Backward();
   if (absl::StartsWith(op, "FusedBatchNorm")) return BatchNormalization(l).Forward();
   return {};

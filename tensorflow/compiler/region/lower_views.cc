@@ -69,7 +69,8 @@ Lowered LowerTranspose(const Lowering& l) {
   const Dims from = RowMajorStrides(l.shape(0));
   Dims strides;
   for (const int64_t axis : *order) strides.push_back(from[axis < 0 ? axis + from.size() : axis]);
-  return {l.builder.View(l.inputs[0], l.output_shape(), Access::Strided(l.output_shape(), strides))};
+  return {
+      l.builder.View(l.inputs[0], l.output_shape(), Access::Strided(l.output_shape(), strides))};
 }
 
 Lowered Filled(const Lowering& l, int value) {

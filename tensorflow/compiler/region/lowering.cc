@@ -9,7 +9,8 @@ Lowered Lower(const Lowering& node) {
   }
   // With such an output, only sums and products can have empty data, and at either end.
   const bool takes_axes = node.node->op().name == "Sum" || node.node->op().name == "Mean";
-  if (node.inputs[0].size() == 0 || (!takes_axes && node.inputs.back().size() == 0 && node.inputs.size() <= 3)) {
+  if (node.inputs[0].size() == 0 ||
+      (!takes_axes && node.inputs.back().size() == 0 && node.inputs.size() <= 3)) {
     return {};
   }
   for (const auto family : {LowerArithmetic, LowerView, LowerLayer}) {

@@ -16,6 +16,11 @@ struct Product {
   };
   static constexpr int kAbsent = -1;
 
+  bool TakesEpilogue() const {
+    const auto* convolution = std::get_if<Convolution>(&geometry);
+    return convolution == nullptr || convolution->pass != se::ConvolutionPass::kFilterGradient;
+  }
+
   std::variant<se::GemmShape, Convolution> geometry;
   bool may_keep_weights = false;  // Input 1 outlives the run, so its packed form may be reused.
 

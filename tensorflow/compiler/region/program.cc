@@ -152,7 +152,8 @@ inline absl::Status Program::RunCall(const Call& call, Workspace& workspace,
   for (size_t i = 0; i < call.outputs.size(); ++i) {
     Tensor& output = params.outputs[i].tensor;
     // Generated code trusts these shapes.
-    if (!output.has_value() || (call.output_shapes[i] && output.shape() != *call.output_shapes[i])) {
+    if (!output.has_value() ||
+        (call.output_shapes[i] && output.shape() != *call.output_shapes[i])) {
       return errors::Internal("Output ", i, " does not have the shape that its rule gave");
     }
     if (call.outputs[i] != kUnused) workspace.slots[call.outputs[i]] = std::move(output);
@@ -201,7 +202,8 @@ std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
       if (call.outputs[i] == kUnused) return std::nullopt;
       Tensor& place = flat.memory[call.outputs[i]];
       const Shape& shape = made[call.outputs[i]] = *call.output_shapes[i];
-      if (!place.has_value()) place = Tensor::Allocate(call.output_types[i], shape).value_or(Tensor());
+      if (!place.has_value())
+        place = Tensor::Allocate(call.output_types[i], shape).value_or(Tensor());
       if (!place.has_value()) return std::nullopt;
       to.push_back(place.mutable_bytes());
     }
@@ -210,7 +212,8 @@ std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
     flat.calls.push_back(*std::move(bound));
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs_[i].shape.value_or(made[outputs_[i].slot]) != outputs[i].shape()) return std::nullopt;
+    if (outputs_[i].shape.value_or(made[outputs_[i].slot]) != outputs[i].shape())
+      return std::nullopt;
   }
   return flat;
 }
@@ -218,7 +221,8 @@ std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
 std::string Program::ToString() const {
   std::string text;
   for (const Call& call : calls_) {
-    absl::StrAppend(&text, "  ", call.form.label.empty() ? call.node->op().name : call.form.label, " ->");
+    absl::StrAppend(&text, "  ", call.form.label.empty() ? call.node->op().name : call.form.label,
+                    " ->");
     for (const std::optional<Shape>& shape : call.output_shapes) {
       absl::StrAppend(&text, " ", shape ? PartialShape(*shape) : PartialShape());
     }

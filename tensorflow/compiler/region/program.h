@@ -34,7 +34,8 @@ class Program {
   // The program as calls that read `inputs` and write `outputs`, if it has only small fused loops,
   // makes outputs of those shapes, and accepts its inputs whatever their values. An output that is
   // just an input must be given as that same tensor.
-  std::optional<Flat> Flatten(absl::Span<const Tensor> inputs, absl::Span<const Tensor> outputs) const;
+  std::optional<Flat> Flatten(absl::Span<const Tensor> inputs,
+                              absl::Span<const Tensor> outputs) const;
 
   // The input that an output merely passes on, if any.
   std::optional<int> InputBehind(int output) const;

@@ -33,12 +33,14 @@ std::vector<NodeId> WrittenOrder(const Graph& graph) {
 
 }  // namespace
 
-Region::Region(Graph graph, std::vector<std::shared_ptr<Kernel>> kernels, Device& device, bool dumps)
+Region::Region(Graph graph, std::vector<std::shared_ptr<Kernel>> kernels, Device& device,
+               bool dumps)
     : source_{std::move(graph), {}, std::move(kernels), &device}, dumps_(dumps) {
   source_.order = WrittenOrder(source_.graph);
 }
 
-std::shared_ptr<const Program> Region::ProgramFor(absl::Span<const Value> inputs, Step& step) const {
+std::shared_ptr<const Program> Region::ProgramFor(absl::Span<const Value> inputs,
+                                                  Step& step) const {
   const std::lock_guard lock(mutex_);
   for (auto program = programs_.begin(); program != programs_.end(); ++program) {
     if (!(*program)->Accepts(inputs)) continue;
@@ -53,7 +55,8 @@ std::shared_ptr<const Program> Region::ProgramFor(absl::Span<const Value> inputs
   credit_ -= kPriceOfProgram;
   absl::StatusOr<std::shared_ptr<const Program>> program = Specialize(inputs, step);
   if (dumps_) {
-    const std::string text = program.ok() ? (*program)->ToString() : program.status().ToString() + "\n";
+    const std::string text =
+        program.ok() ? (*program)->ToString() : program.status().ToString() + "\n";
     std::fprintf(stderr, "A region of %d nodes:\n%s", source_.graph.num_nodes(), text.c_str());
   }
   if (!program.ok()) return nullptr;

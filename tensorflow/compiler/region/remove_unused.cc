@@ -5,7 +5,8 @@ namespace headrace {
 void RemoveUnused(Listing& listing) {
   std::vector<bool> is_needed(listing.values.size());
   const auto need = [&](const std::vector<Use>& uses) {
-    for (const Use& use : uses) is_needed[use.value] = !listing.values[use.value].constant.has_value();
+    for (const Use& use : uses)
+      is_needed[use.value] = !listing.values[use.value].constant.has_value();
   };
   need(listing.outputs);
   for (auto at = listing.instructions.rbegin(); at != listing.instructions.rend(); ++at) {

@@ -198,9 +198,10 @@ class Tracer final : ConstantEvaluator {
     for (const Use& input : inputs_) {
       const Definition& definition = builder_[input];
       const Shape shape = input.shape.ToShape();
-      inputs.push_back({ReadsOnlyShapes(node)             ? *Tensor::Borrow(definition.dtype, shape, nullptr)
-                        : definition.constant.has_value() ? definition.constant.Reshaped(shape)
-                                                          : guesses_[input.value].value.Reshaped(shape)});
+      inputs.push_back({ReadsOnlyShapes(node) ? *Tensor::Borrow(definition.dtype, shape, nullptr)
+                        : definition.constant.has_value()
+                            ? definition.constant.Reshaped(shape)
+                            : guesses_[input.value].value.Reshaped(shape)});
     }
     ShapeMemo shapes;
     if (!shapes.Check(node, inputs.data(), node.num_inputs()).ok()) return {};

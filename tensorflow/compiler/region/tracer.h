@@ -16,6 +16,7 @@ struct RegionSource {
 // Follows the region with the shapes of `inputs`. Whatever follows from those shapes and from
 // constants is computed now. A small input whose value decides a shape is taken for a constant.
 // Fails if a shape rule does.
-absl::StatusOr<Listing> Trace(const RegionSource& region, absl::Span<const Value> inputs, Step& step);
+absl::StatusOr<Listing> Trace(const RegionSource& region, absl::Span<const Value> inputs,
+                              Step& step);
 
 }  // namespace headrace

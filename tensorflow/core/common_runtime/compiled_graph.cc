@@ -91,19 +91,22 @@ absl::StatusOr<std::unique_ptr<const CompiledGraph>> CompiledGraph::Make(
 
 absl::StatusOr<std::unique_ptr<const Plan>> CompiledGraph::PlanFor(const Choices& choices) const {
   if (mode_ == CompilerMode::kOff) {
-    return Plan::Build(graph_, device_, [&](const Node& node) { return kernels_.at(node.info.get()); });
+    return Plan::Build(graph_, device_,
+                       [&](const Node& node) { return kernels_.at(node.info.get()); });
   }
   TF_ASSIGN_OR_RETURN(const Graph live, RemoveDeadBranches(graph_, choices));
   return Planner(*this).PlanOf(live);
 }
 
-absl::StatusOr<const Executor*> CompiledGraph::ExecutorFor(absl::Span<const Tensor> arguments) const {
+absl::StatusOr<const Executor*> CompiledGraph::ExecutorFor(
+    absl::Span<const Tensor> arguments) const {
   if (only_) return &*only_;
   Choices choices;
   for (const int index : predicates_) {
     if (index >= arguments.size()) continue;
     const Tensor& value = arguments[index];
-    if (value.dtype() == DataType::kBool && value.rank() == 0) choices[index] = value.scalar<bool>();
+    if (value.dtype() == DataType::kBool && value.rank() == 0)
+      choices[index] = value.scalar<bool>();
   }
   const std::lock_guard lock(mutex_);
   auto variant = variants_.find(choices);

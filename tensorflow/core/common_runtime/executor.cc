@@ -144,9 +144,10 @@ inline absl::Status Execution::RunKernel(const ReadyNode& item, Value* outputs, 
   const PlanNode& node = *item.node;
   if (!item.is_dead && !node.is_nested) TF_RETURN_IF_ERROR(PrepareInputs(node, *item.iteration));
   const Cost cost = node.cost.load(std::memory_order_relaxed);
-  if (cost == Cost::kSlowAndSerial && !ready.empty() && step_.may_share_nodes() && !nested_arguments_) {
- Share(ready);
-}
+  if (cost == Cost::kSlowAndSerial && !ready.empty() && step_.may_share_nodes() &&
+      !nested_arguments_) {
+    Share(ready);
+  }
   KernelContext context(ParamsFor(item, outputs));
   const bool is_timed = is_timed_ && (item.iteration->index < 3 || step_.is_traced());
   TF_RETURN_IF_ERROR(is_timed ? RunTimed(node, context) : node.kernel->Compute(context));

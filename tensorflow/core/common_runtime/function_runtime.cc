@@ -93,7 +93,8 @@ absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime:
   const absl::Cleanup leave = [&] { --depth_; };
   TF_ASSIGN_OR_RETURN(Graph body, InstantiateFunction(library_, function));
   const auto kernel_for = [&](const Node& node) { return KernelFor(*node.info, device); };
-  TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(body), device, mode_, kernel_for));
+  TF_ASSIGN_OR_RETURN(auto compiled,
+                      CompiledGraph::Make(std::move(body), device, mode_, kernel_for));
   return std::make_shared<const PlannedFunction>(std::move(compiled));
 }
 

@@ -24,7 +24,8 @@ constexpr size_t kMostCachedSignatures = 1024;
 struct LocalCallable final : Callable {
   Signature signature;
   DataTypes feed_types;
-  std::vector<std::pair<std::string, std::unique_ptr<const CompiledGraph>>> partitions;  // By device.
+  std::vector<std::pair<std::string, std::unique_ptr<const CompiledGraph>>>
+      partitions;  // By device.
 };
 
 // Cancels a step along with `source`, for as long as it lives.
@@ -179,7 +180,8 @@ class LocalSession final : public Session {
     for (auto& [name, graph] : partitions) {
       Device& device = DeviceNamed(name);
       const auto kernel_for = [&](const Node& node) { return KernelFor(node, device); };
-      TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(graph), device, options_.compiler, kernel_for));
+      TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(graph), device,
+                                                             options_.compiler, kernel_for));
       callable->partitions.emplace_back(name, std::move(compiled));
     }
     return callable;
@@ -298,7 +300,8 @@ absl::StatusOr<std::unique_ptr<Session>> NewLocalSession(const SessionOptions& o
   } else if (mode == "dump" && options.compiler == CompilerMode::kOn) {
     settled.compiler = CompilerMode::kDump;
   } else if (!mode.empty() && mode != "on" && mode != "dump") {
-    return errors::InvalidArgument("HEADRACE_COMPILER is '", mode, "', but must be on, off or dump");
+    return errors::InvalidArgument("HEADRACE_COMPILER is '", mode,
+                                   "', but must be on, off or dump");
   }
   ThreadPool& pool = ThreadPool::Shared(options.threads);
   std::vector<std::unique_ptr<Device>> devices;

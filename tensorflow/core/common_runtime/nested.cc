@@ -42,7 +42,8 @@ class LoopKernel final : public NestedKernel {
     State state = {static_cast<LocalStep&>(ctx.step()),
                    std::vector<Value>(prelude_.first_result + prelude_.num_results)};
     std::vector<Value>& places = state.places;
-    for (int i = 0; i < ctx.num_inputs(); ++i) ReadThrough(types[i], places[i] = ctx.input_value(i));
+    for (int i = 0; i < ctx.num_inputs(); ++i)
+      ReadThrough(types[i], places[i] = ctx.input_value(i));
     for (int64_t iteration = 0;; ++iteration) {
       if (iteration == kWorthFlattening) RunFlat(state);
       if (iteration % 64 == 63) state.step.CheckClock();
@@ -67,7 +68,8 @@ class LoopKernel final : public NestedKernel {
 
   static absl::Span<Value> ArgumentsOf(const LoopPart& part, State& state) {
     state.arguments.resize(part.arguments.size());
-    for (size_t i = 0; i < part.arguments.size(); ++i) state.arguments[i] = state.places[part.arguments[i]];
+    for (size_t i = 0; i < part.arguments.size(); ++i)
+      state.arguments[i] = state.places[part.arguments[i]];
     return absl::MakeSpan(state.arguments);
   }
 
@@ -100,7 +102,8 @@ class LoopKernel final : public NestedKernel {
         const std::optional<int> source = is_variable ? body->InputBehind(i) : std::nullopt;
         const bool changes = is_variable && !(source && body_.arguments[*source] == i);
         if (!tensor.has_value()) return;
-        if (!tensors.emplace_back(changes ? tensor.Clone().value_or(Tensor()) : tensor).has_value()) return;
+        if (!tensors.emplace_back(changes ? tensor.Clone().value_or(Tensor()) : tensor).has_value())
+          return;
       }
     }
     const Tensor goes_on = Tensor::Scalar(false);
@@ -113,7 +116,8 @@ class LoopKernel final : public NestedKernel {
         return inputs;
       };
       tests[side] = condition->Flatten(inputs_of(condition_), {goes_on});
-      turns[side] = body->Flatten(inputs_of(body_), absl::MakeSpan(places[1 - side]).first(body_.num_results));
+      turns[side] = body->Flatten(inputs_of(body_),
+                                  absl::MakeSpan(places[1 - side]).first(body_.num_results));
       if (!tests[side] || !turns[side]) return;
     }
     uint32_t count = 0;
@@ -134,7 +138,8 @@ class LoopKernel final : public NestedKernel {
 
 }  // namespace
 
-std::shared_ptr<const Program> Subgraph::ProgramFor(LocalStep& step, absl::Span<Value> inputs) const {
+std::shared_ptr<const Program> Subgraph::ProgramFor(LocalStep& step,
+                                                    absl::Span<Value> inputs) const {
   // A trace is to show the nodes that the user built.
   if (region_ == nullptr || step.is_traced()) return nullptr;
   for (Value& input : inputs) {
@@ -144,7 +149,8 @@ std::shared_ptr<const Program> Subgraph::ProgramFor(LocalStep& step, absl::Span<
   return region_->ProgramFor(inputs, step);
 }
 
-absl::Status Subgraph::Run(LocalStep& step, absl::Span<Value> inputs, absl::Span<Value> outputs) const {
+absl::Status Subgraph::Run(LocalStep& step, absl::Span<Value> inputs,
+                           absl::Span<Value> outputs) const {
   if (const std::shared_ptr<const Program> program = ProgramFor(step, inputs)) {
     absl::Status status = program->Run(step, inputs, outputs, [&] { step.CheckClock(); });
     if (!status.ok()) step.cancellation().Cancel(status);

@@ -133,7 +133,8 @@ class PlanBuilder {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<const Plan>> Plan::Build(const Graph& graph, Device& device,
-                                                        KernelSource kernel_for, const NodeOrder* order) {
+                                                        KernelSource kernel_for,
+                                                        const NodeOrder* order) {
   TF_ASSIGN_OR_RETURN(const Frames frames, Frames::Analyze(graph));
   auto plan = std::make_unique<Plan>();
   plan->device = &device;

@@ -81,7 +81,8 @@ struct Plan {
 
   // Without `order`, it is that of OrderUpdates.
   static absl::StatusOr<std::unique_ptr<const Plan>> Build(const Graph& graph, Device& device,
-                                                           KernelSource kernel_for, const NodeOrder* order = nullptr);
+                                                           KernelSource kernel_for,
+                                                           const NodeOrder* order = nullptr);
 
   // False for the ops that the executor carries out itself, on any device.
   static bool NeedsKernel(Role role);

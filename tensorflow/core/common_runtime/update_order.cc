@@ -86,7 +86,7 @@ std::vector<NodeId> OrderWithLateUpdates(Successors successors,
 }  // namespace
 
 NodeOrder OrderUpdates(const Graph& graph, const Frames& frames,
-                                                    absl::FunctionRef<bool(NodeId)> may_block) {
+                       absl::FunctionRef<bool(NodeId)> may_block) {
   const std::vector<std::vector<VariableUse>> accesses = FindAccesses(graph, frames);
   const Successors successors(graph);
   const std::vector<NodeId> order = OrderWithLateUpdates(successors, accesses);

@@ -10,6 +10,6 @@ namespace headrace {
 // race. Returns (earlier, later) pairs that settle each such race outside loops, the read going
 // first wherever it can. Waiting on them never deadlocks; a race is left where it might.
 NodeOrder OrderUpdates(const Graph& graph, const Frames& frames,
-                                                    absl::FunctionRef<bool(NodeId)> may_block);
+                       absl::FunctionRef<bool(NodeId)> may_block);
 
 }  // namespace headrace

@@ -5,6 +5,7 @@ package(default_visibility = ["//tensorflow/core/common_runtime:__subpackages__"
 SEPARATE = [
     "microkernel.cc",
     "pooling.cc",
+    "winograd_transforms.cc",
 ]
 
 tf_cc_library(

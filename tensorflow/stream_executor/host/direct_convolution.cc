@@ -251,16 +251,16 @@ class DirectConvolution {
         }
       });
     };
-    std::vector<int64_t> layout = {kTapPanels, s_.groups, first.num_rows, first.num_columns,
-                                   first.row_stride, first.column_stride};
+    std::vector<int64_t> layout = {kTapPanels,        s_.groups,        first.num_rows,
+                                   first.num_columns, first.row_stride, first.column_stride};
     for (const Tap& tap : taps) layout.push_back(reinterpret_cast<intptr_t>(tap.weights.data));
     return PackedWeights<T>(scratch_, layout, s_.groups * group_size, pack);
   }
 
   // Each pixel of `to` is the sum, over taps, of the pixel of `from` at the tap times its matrix.
   // `to` is part of `result`.
-  absl::Status Correlate(const Grid<const T>& from, const std::vector<Tap>& taps,
-                         const Grid<T>& to, const T* result) {
+  absl::Status Correlate(const Grid<const T>& from, const std::vector<Tap>& taps, const Grid<T>& to,
+                         const T* result) {
     const int64_t channels = taps[0].weights.num_rows;
     const int64_t width = taps[0].weights.num_columns;
     const int64_t num_taps = taps.size();

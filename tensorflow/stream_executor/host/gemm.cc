@@ -24,7 +24,9 @@ class MatrixProduct {
       });
     };
     const int64_t bytes = s_.k * kernel_.RoundUp(s_.n) * sizeof(T);
-    TF_ASSIGN_OR_RETURN(const void* kept, scratch.KeptWeights({kMatrixPanels, s_.k, s_.n, s_.transpose_b}, bytes, pack));
+    TF_ASSIGN_OR_RETURN(
+        const void* kept,
+        scratch.KeptWeights({kMatrixPanels, s_.k, s_.n, s_.transpose_b}, bytes, pack));
     kept_ = static_cast<const T*>(kept);
     return absl::OkStatus();
   }
@@ -38,7 +40,8 @@ class MatrixProduct {
     const int64_t threads = ThreadPool::InParallelRegion() ? 1 : pool_.size();
     const auto tasks = static_cast<int64_t>(std::clamp<double>(work / kLeastTaskWork, 1, threads));
     const bool cuts_columns = s_.n >= s_.m / 2 && s_.n >= 2 * tasks * kernel_.panel_width;
-    const Pieces columns = ColumnBlocks(cuts_columns || ColumnBlocks(1).count() >= tasks ? tasks : 1);
+    const Pieces columns =
+        ColumnBlocks(cuts_columns || ColumnBlocks(1).count() >= tasks ? tasks : 1);
     const Pieces rows(s_.m, DivideUp(tasks, columns.count()), kernel_.kRows);
 
     const int64_t a_row = s_.transpose_a ? 1 : s_.k;
@@ -105,8 +108,10 @@ absl::Status PackedGemm(ThreadPool& pool, const GemmShape& shape, Operands<T> da
   return absl::OkStatus();
 }
 
-template absl::Status PackedGemm(ThreadPool&, const GemmShape&, Operands<float>, const Epilogue&, Scratch*);
-template absl::Status PackedGemm(ThreadPool&, const GemmShape&, Operands<double>, const Epilogue&, Scratch*);
+template absl::Status PackedGemm(ThreadPool&, const GemmShape&, Operands<float>, const Epilogue&,
+                                 Scratch*);
+template absl::Status PackedGemm(ThreadPool&, const GemmShape&, Operands<double>, const Epilogue&,
+                                 Scratch*);
 
 absl::Status WithEpilogue(ThreadPool& pool, int64_t rows, int64_t columns, float* result,
                           const Epilogue& epilogue, Scratch& scratch,

@@ -7,6 +7,7 @@
 #include "tensorflow/stream_executor/host/microkernel.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/pooling.h"
+#include "tensorflow/stream_executor/host/winograd.h"
 
 namespace headrace::se {
 namespace {
@@ -50,34 +51,40 @@ bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
   return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
 }
 
+// With few tiles, transforming or even reading the larger filter costs more than is saved.
+bool SuitsWinograd(const WindowShape& s) {
+  constexpr int64_t kFewestTiles = 32;
+  constexpr int64_t kFewestChannels = 16;
+  return FitsWinograd(s) && CountWinogradTiles(s) >= kFewestTiles &&
+         std::min(s.input_channels, s.output_channels) >= kFewestChannels &&
+         std::min(s.axes[1].output, s.axes[2].output) >= 3;
+}
+
 class HostDnn final : public Dnn {
  public:
   explicit HostDnn(ThreadPool& pool) : pool_(pool) {}
 
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<float> data,
                         Scratch& scratch) override {
-    const auto run = [&](Operands<float> last) { return FusedConvolve(pass, shape, last, {}, scratch); };
-    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
+    const auto run = [&](Operands<float> last) {
+      return ConvolveExactly(pass, shape, last, {}, scratch);
+    };
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch,
+                            run);
   }
   absl::Status Convolve(ConvolutionPass pass, const WindowShape& shape, Operands<double> data,
                         Scratch& scratch) override {
-    const auto run = [&](Operands<double> last) { return DirectConvolve(pool_, pass, shape, last, {}, scratch); };
-    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch, run);
+    const auto run = [&](Operands<double> last) {
+      return DirectConvolve(pool_, pass, shape, last, {}, scratch);
+    };
+    return WithChannelsLast(shape, kConvolutionOperands[static_cast<int>(pass)], data, scratch,
+                            run);
   }
 
   absl::Status FusedConvolve(ConvolutionPass pass, const WindowShape& s, Operands<float> data,
                              const Epilogue& epilogue, Scratch& scratch) override {
-    const bool is_forward = pass == ConvolutionPass::kForward;
-    const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
-    if (!scatters && !SuitsOneDnn(pass, s)) return DirectConvolve(pool_, pass, s, data, epilogue, scratch);
-    const auto routine = [&](float* result) {
-      const Operands<float> plain = {data.a, data.b, result};
-      return scatters ? ScatterInputGradient(pool_, s, plain, scratch)
-                      : OneDnnConvolve(pool_, pass, s, plain, scratch);
-    };
-    return WithEpilogue(pool_, s.batch * (is_forward ? s.output_pixels() : s.input_pixels()),
-                        is_forward ? s.output_channels : s.input_channels, data.result, epilogue,
-                        scratch, routine);
+    return SuitsWinograd(s) ? WinogradConvolve(pool_, pass, s, data, epilogue, scratch)
+                            : ConvolveExactly(pass, s, data, epilogue, scratch);
   }
 
   absl::Status Pool(PoolingPass pass, const WindowShape& shape, Operands<float> data,
@@ -90,6 +97,23 @@ class HostDnn final : public Dnn {
   }
 
  private:
+  // By sums of products of the operands themselves.
+  absl::Status ConvolveExactly(ConvolutionPass pass, const WindowShape& s, Operands<float> data,
+                               const Epilogue& epilogue, Scratch& scratch) {
+    const bool is_forward = pass == ConvolutionPass::kForward;
+    const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
+    if (!scatters && !SuitsOneDnn(pass, s))
+      return DirectConvolve(pool_, pass, s, data, epilogue, scratch);
+    const auto routine = [&](float* result) {
+      const Operands<float> plain = {data.a, data.b, result};
+      return scatters ? ScatterInputGradient(pool_, s, plain, scratch)
+                      : OneDnnConvolve(pool_, pass, s, plain, scratch);
+    };
+    return WithEpilogue(pool_, s.batch * (is_forward ? s.output_pixels() : s.input_pixels()),
+                        is_forward ? s.output_channels : s.input_channels, data.result, epilogue,
+                        scratch, routine);
+  }
+
   template <typename T>
   absl::Status PoolDirectly(PoolingPass pass, const WindowShape& shape, Operands<T> data,
                             Scratch& scratch) {

@@ -90,7 +90,8 @@ void Pack(const RightOperand<T>& b, int64_t depth, T* panels) {
   }
 }
 
-// Stores fewer lanes than the vector has. In halves, since a masked store is slow on some processors.
+// Stores fewer lanes than the vector has. In halves, since a masked store is slow on some
+// processors.
 template <class V, typename T>
 HWY_INLINE void StoreFew(V x, T* to, int64_t count) {
   if constexpr (hn::MaxLanes(hn::DFromV<V>()) > 1) {
@@ -187,8 +188,8 @@ void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* 
               bool accumulate, const Epilogue& epilogue) {
   const bool finishes = !epilogue.IsEmpty();
   constexpr decltype(&MultiplyStrip<T, 1>) kByHeight[] = {MultiplyStrip<T, 1>, MultiplyStrip<T, 2>,
-                                                         MultiplyStrip<T, 3>, MultiplyStrip<T, 4>,
-                                                         MultiplyStrip<T, 5>, MultiplyStrip<T, 6>};
+                                                          MultiplyStrip<T, 3>, MultiplyStrip<T, 4>,
+                                                          MultiplyStrip<T, 5>, MultiplyStrip<T, 6>};
   // Columns that lie a multiple of 512 bytes apart evict each other, so those are copied together.
   constexpr int64_t kLongestCopy = 512;
   const int64_t depth = a.length * a.num_segments;

@@ -1,11 +1,14 @@
 // Each routine against the definition, on seeded random shapes.
 
+#include <map>
+
 #include "gtest/gtest.h"
 #include "tensorflow/stream_executor/host/direct_convolution.h"
 #include "tensorflow/stream_executor/host/gemm.h"
 #include "tensorflow/stream_executor/host/host_platform.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/testing.h"
+#include "tensorflow/stream_executor/host/winograd.h"
 
 namespace headrace::se {
 namespace {
@@ -35,7 +38,7 @@ void CheckGemm(std::mt19937& random) {
   }
   ThreadPool& pool = ThreadPool::Shared(static_cast<int>(OneOf(random, {1, 3})));
   std::vector<T> c(s.m * s.n, NAN);
-  PackedGemm(pool, s, a.data(), b.data(), c.data());
+  ASSERT_TRUE(PackedGemm<T>(pool, s, {a.data(), b.data(), c.data()}).ok());
   EXPECT_EQ(c, expected);
   if constexpr (std::is_same_v<T, float>) {
     c.assign(c.size(), NAN);
@@ -129,12 +132,107 @@ void CheckConvolutions(int count, Routine routine) {
 }
 
 TEST(HostRoutinesTest, DirectConvolutionFollowsTheDefinition) {
-  CheckConvolutions<float>(200, DirectConvolve<float>);
-  CheckConvolutions<double>(50, DirectConvolve<double>);
+  const auto direct = [](auto& pool, auto pass, auto& shape, auto data, auto& scratch) {
+    return DirectConvolve(pool, pass, shape, data, {}, scratch);
+  };
+  CheckConvolutions<float>(200, direct);
+  CheckConvolutions<double>(50, direct);
 }
 
 TEST(HostRoutinesTest, OneDnnConvolutionFollowsTheDefinition) {
   CheckConvolutions<float>(200, OneDnnConvolve);
+}
+
+// Keeps what is packed, as if the weights never changed.
+class KeepingScratch final : public Scratch {
+ public:
+  absl::StatusOr<void*> AllocateBytes(int64_t bytes) override {
+    return memory_.AllocateBytes(bytes);
+  }
+
+  absl::StatusOr<const void*> KeptWeights(absl::Span<const int64_t> layout, int64_t bytes,
+                                          absl::FunctionRef<void(void*)> pack) override {
+    void*& kept = kept_[{layout.begin(), layout.end()}];
+    if (kept == nullptr) pack(kept = *AllocateBytes(bytes));
+    return kept;
+  }
+
+ private:
+  RecyclingScratch memory_;
+  std::map<std::vector<int64_t>, void*> kept_;
+};
+
+// Gives `routine` a random epilogue, twice, and compares with applying that to `plain`.
+void CheckEpilogue(const std::vector<float>& plain, int64_t columns, std::mt19937& random,
+                   absl::FunctionRef<absl::Status(float*, const Epilogue&, Scratch&)> routine) {
+  const std::vector<float> scale = SmallIntegers<float>(columns, random);
+  const std::vector<float> bias = SmallIntegers<float>(columns, random);
+  const std::vector<float> addend = SmallIntegers<float>(plain.size(), random);
+  std::vector<float> result = addend;
+  const auto maybe = [&](const float* data) {
+    return columns > 0 && random() % 2 ? data : nullptr;
+  };
+  Epilogue e = {maybe(scale.data()), maybe(bias.data()), maybe(addend.data())};
+  if (e.scale == nullptr && e.addend != nullptr) e.addend = result.data();
+  if (columns > 0 && random() % 2 == 0) e.low = 0;
+  if (e.low == 0 && random() % 2 == 0) e.high = 6;
+  KeepingScratch scratch;
+  for (int call = 0; call < 2; ++call) {
+    std::copy(addend.begin(), addend.end(), result.begin());
+    ASSERT_EQ(routine(result.data(), e, scratch), absl::OkStatus());
+    for (size_t i = 0; i < plain.size(); ++i) {
+      const float expected = plain[i] * (e.scale ? scale[i % columns] : 1) +
+                             (e.bias ? bias[i % columns] : 0) + (e.addend ? addend[i] : 0);
+      ASSERT_NEAR(result[i], std::clamp(expected, e.low, e.high), 0.01) << "element " << i;
+    }
+  }
+}
+
+WindowShape RandomWinogradShape(std::mt19937& random) {
+  const int64_t window = OneOf(random, {3, 5});
+  const auto axis = [&] {
+    const int64_t input = OneOf(random, {5, 8, 13});
+    const int64_t pad = OneOf(random, {0, window / 2, window});
+    return WindowAxis{input, input + 2 * pad - window + 1, window, 1, 1, pad};
+  };
+  return {OneOf(random, {1, 4}),
+          {{{}, axis(), axis()}},
+          OneOf(random, {8, 16}),
+          OneOf(random, {16, 24})};
+}
+
+TEST(HostRoutinesTest, FusedRoutinesApplyTheirEpilogues) {
+  std::mt19937 random(3);
+  ThreadPool& pool = ThreadPool::Shared(3);
+  const std::unique_ptr<Stream> stream = *(*HostPlatform().ExecutorFor(0))->CreateStream(pool);
+  for (int i = 0; i < 120; ++i) {
+    SCOPED_TRACE(i);
+    const auto size = [&] { return OneOf(random, {1, 7, 20, 64, 300}); };
+    const GemmShape g = {size(), size(), size(), random() % 2 == 0, random() % 2 == 0};
+    const std::vector<float> a = SmallIntegers<float>(g.m * g.k, random);
+    const std::vector<float> b = SmallIntegers<float>(g.k * g.n, random);
+    std::vector<float> c(g.m * g.n);
+    ASSERT_TRUE(stream->blas().Gemm(g, a.data(), b.data(), c.data()).ok());
+    CheckEpilogue(c, g.n, random, [&](float* result, const Epilogue& e, Scratch& scratch) {
+      return stream->blas().FusedGemm(g, {a.data(), b.data(), result}, e, scratch);
+    });
+
+    const WindowShape s = i % 4 == 0 ? RandomWinogradShape(random) : RandomConvolution(random);
+    for (const ConvolutionPass pass : kEveryPass) {
+      ConvolutionData<float> data(s, random);
+      Operands<float> operands = data.OperandsOf(pass);
+      RecyclingScratch memory;
+      ASSERT_TRUE(DirectConvolve(pool, pass, s, operands, {}, memory).ok());
+      const int64_t columns[] = {s.output_channels, s.input_channels, 0};
+      CheckEpilogue(data.MadeBy(pass), columns[static_cast<int>(pass)], random,
+                    [&](float* result, const Epilogue& e, Scratch& scratch) {
+                      operands.result = result;
+                      return FitsWinograd(s)
+                                 ? WinogradConvolve(pool, pass, s, operands, e, scratch)
+                                 : stream->dnn().FusedConvolve(pass, s, operands, e, scratch);
+                    });
+    }
+  }
 }
 
 TEST(HostPlatformTest, StreamsCopyAndOrderWork) {

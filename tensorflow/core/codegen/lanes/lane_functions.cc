@@ -28,7 +28,8 @@ class FunctionTable {
  public:
   FunctionTable() {
 #define PRIMITIVE(name, arity, types, cost, scalar, vector) \
-  Add<Floats>(#name, cost, [](Floats x [[maybe_unused]], Floats y [[maybe_unused]]) { return vector; });
+  Add<Floats>(#name, cost,                                  \
+              [](Floats x [[maybe_unused]], Floats y [[maybe_unused]]) { return vector; });
 #include "tensorflow/core/codegen/primitives.def"
 #undef PRIMITIVE
     AddIntegers();
@@ -72,9 +73,8 @@ class FunctionTable {
     Add<Floats>("Cast", 1, [](Floats x, Floats) { return hn::Not(x == k(0)); });
     Add<Ints>("Cast", 1, [](Ints x, Ints) { return hn::Not(x == Int(0)); });
     for (const DataType type : {DataType::kInt32, DataType::kUint8}) {
-      Put("Cast", type, DataType::kFloat, 1, [](const LaneFunction::Inputs& in) {
-        return hn::builder->Add(LaneOp::kToFloat, in[0]);
-      });
+      Put("Cast", type, DataType::kFloat, 1,
+          [](const LaneFunction::Inputs& in) { return hn::builder->Add(LaneOp::kToFloat, in[0]); });
     }
   }
 

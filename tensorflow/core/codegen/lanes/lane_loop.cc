@@ -33,7 +33,8 @@ absl::StatusOr<std::shared_ptr<const LaneLoop>> LaneLoop::Compile(const LaneLoop
                                                                   LaneTarget target) {
   if (target == LaneTarget::kPortable) return NewPortableLoop(spec);
   static std::mutex mutex;
-  static auto& known = *new absl::flat_hash_map<std::vector<int64_t>, std::weak_ptr<const LaneLoop>>;
+  static auto& known =
+      *new absl::flat_hash_map<std::vector<int64_t>, std::weak_ptr<const LaneLoop>>;
   static size_t next_sweep = 0;
   const std::lock_guard lock(mutex);
   if (known.size() >= next_sweep) {

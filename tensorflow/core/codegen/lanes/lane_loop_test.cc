@@ -96,7 +96,8 @@ TEST(LaneLoopTest, RandomCodeAgreesWithTheInterpreter) {
       LaneValue x = random() % 8 == 0 ? constant(2) : pick();
       if (op == LaneOp::kSelect) x = code.AddNumbered(LaneOp::kCompare, kIsLess, x, pick());
       x = code.Add(op, x, pick(), op <= LaneOp::kSub ? kNoLaneValue : pick());
-      values.push_back(code.Add(LaneOp::kMin, code.Add(LaneOp::kMax, x, constant(-9)), constant(9)));
+      values.push_back(
+          code.Add(LaneOp::kMin, code.Add(LaneOp::kMax, x, constant(-9)), constant(9)));
     }
     for (int i = 0; i < kOutputs; ++i) {
       if (i % 3 == 0) StoreLanes(code, kFloat, add_operand(false, true), pick());

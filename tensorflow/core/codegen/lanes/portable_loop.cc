@@ -76,10 +76,10 @@ class PortableLoop final : public LaneLoop {
     };
     const auto as_int = [&](auto x) { return hs::BitCast(di, x); };
     const uint32_t n = instruction.number;
-#define LANE_CASE(op, ...) \
-  case LaneOp::op:         \
+#define LANE_CASE(op, ...)                                                                       \
+  case LaneOp::op:                                                                               \
     return each([&]([[maybe_unused]] auto a, [[maybe_unused]] auto b, [[maybe_unused]] auto c) { \
-      return __VA_ARGS__;  \
+      return __VA_ARGS__;                                                                        \
     })
     switch (instruction.op) {
       LANE_CASE(kConstant, hs::Set(di, static_cast<int32_t>(n)));
@@ -92,7 +92,9 @@ class PortableLoop final : public LaneLoop {
       LANE_CASE(kSqrt, hs::Sqrt(a));
       LANE_CASE(kMulAdd, hs::MulAdd(a, b, c));
       LANE_CASE(kNegMulAdd, hs::NegMulAdd(a, b, c));
-      LANE_CASE(kRound, n == kRoundDown ? hs::Floor(a) : n == kRoundUp ? hs::Ceil(a) : hs::Round(a));
+      LANE_CASE(kRound, n == kRoundDown ? hs::Floor(a)
+                        : n == kRoundUp ? hs::Ceil(a)
+                                        : hs::Round(a));
       LANE_CASE(kCompare, hs::VecFromMask(d, n == kIsEqual         ? a == b
                                              : n == kIsLess        ? a < b
                                              : n == kIsLessOrEqual ? a <= b

@@ -127,7 +127,9 @@ inline Floats NegMulAdd(Floats a, Floats b, Floats c) {
 }
 inline Floats Sqrt(Floats x) { return Trace<float>(LaneOp::kSqrt, x); }
 inline Floats Neg(Floats x) { return Trace<float>(LaneOp::kXor, x, SignBit()); }
-inline Floats Abs(Floats x) { return Trace<float>(LaneOp::kAnd, x, Set(Tag<int32_t>(), INT32_MAX)); }
+inline Floats Abs(Floats x) {
+  return Trace<float>(LaneOp::kAnd, x, Set(Tag<int32_t>(), INT32_MAX));
+}
 inline Floats CopySignToAbs(Floats size, Floats sign) {
   return Trace<float>(LaneOp::kOr, size, Trace<float>(LaneOp::kAnd, sign, SignBit()));
 }

@@ -404,11 +404,16 @@ class X86Writer : Xbyak::CodeGenerator {
     constexpr uint8_t kQuietly = 8;
     const auto number = static_cast<uint8_t>(instruction.number);
     switch (instruction.op) {
-      case LaneOp::kSqrt: return vsqrtps(to, x);
-      case LaneOp::kShiftLeft: return vpslld(to, x, number);
-      case LaneOp::kShiftRight: return vpsrad(to, x, number);
-      case LaneOp::kToFloat: return vcvtdq2ps(to, x);
-      case LaneOp::kToNearestInt: return vcvtps2dq(to, x);
+      case LaneOp::kSqrt:
+        return vsqrtps(to, x);
+      case LaneOp::kShiftLeft:
+        return vpslld(to, x, number);
+      case LaneOp::kShiftRight:
+        return vpsrad(to, x, number);
+      case LaneOp::kToFloat:
+        return vcvtdq2ps(to, x);
+      case LaneOp::kToNearestInt:
+        return vcvtps2dq(to, x);
       default:
         has_avx512_ ? vrndscaleps(to, x, number | kQuietly) : vroundps(to, x, number | kQuietly);
     }
@@ -422,19 +427,32 @@ class X86Writer : Xbyak::CodeGenerator {
       vcmpps(mask, x, y, static_cast<uint8_t>(instruction.number));
     };
     switch (instruction.op) {
-      case LaneOp::kAdd: return vaddps(to, x, y);
-      case LaneOp::kSub: return vsubps(to, x, y);
-      case LaneOp::kMul: return vmulps(to, x, y);
-      case LaneOp::kDiv: return vdivps(to, x, y);
-      case LaneOp::kMin: return vminps(to, x, y);
-      case LaneOp::kMax: return vmaxps(to, x, y);
-      case LaneOp::kAnd: return vandps(to, x, y);
-      case LaneOp::kOr: return vorps(to, x, y);
-      case LaneOp::kXor: return vxorps(to, x, y);
-      case LaneOp::kAndNot: return vandnps(to, x, y);
-      case LaneOp::kIntAdd: return vpaddd(to, x, y);
-      case LaneOp::kIntSub: return vpsubd(to, x, y);
-      case LaneOp::kIntMul: return vpmulld(to, x, y);
+      case LaneOp::kAdd:
+        return vaddps(to, x, y);
+      case LaneOp::kSub:
+        return vsubps(to, x, y);
+      case LaneOp::kMul:
+        return vmulps(to, x, y);
+      case LaneOp::kDiv:
+        return vdivps(to, x, y);
+      case LaneOp::kMin:
+        return vminps(to, x, y);
+      case LaneOp::kMax:
+        return vmaxps(to, x, y);
+      case LaneOp::kAnd:
+        return vandps(to, x, y);
+      case LaneOp::kOr:
+        return vorps(to, x, y);
+      case LaneOp::kXor:
+        return vxorps(to, x, y);
+      case LaneOp::kAndNot:
+        return vandnps(to, x, y);
+      case LaneOp::kIntAdd:
+        return vpaddd(to, x, y);
+      case LaneOp::kIntSub:
+        return vpsubd(to, x, y);
+      case LaneOp::kIntMul:
+        return vpmulld(to, x, y);
       default:
         if (!has_avx512_) return compare(to);
         compare(k2);

@@ -15,7 +15,7 @@ absl::Status WindowKernel::Init(const NodeInfo& node, Device&) {
 }
 
 absl::StatusOr<se::WindowShape> DescribeWindow(const Window& window, const Shape& x, const Shape& y,
-                                                       absl::Span<const int64_t> sizes) {
+                                               absl::Span<const int64_t> sizes) {
   se::WindowShape shape;
   shape.batch = x.dim(0);
   shape.input_channels = x.dim(window.channel_axis());
@@ -25,11 +25,11 @@ absl::StatusOr<se::WindowShape> DescribeWindow(const Window& window, const Shape
     const int64_t input = x.dim(window.tensor_axis(i));
     TF_ASSIGN_OR_RETURN(const Window::Extent extent, window.Slide(i, input, sizes[i]));
     shape.axes[3 - window.spatial_rank + i] = {input,
-                                                extent.output_size,
-                                                sizes[i],
-                                                window.axes[i].stride,
-                                                window.axes[i].dilation,
-                                                extent.pad_before};
+                                               extent.output_size,
+                                               sizes[i],
+                                               window.axes[i].stride,
+                                               window.axes[i].dilation,
+                                               extent.pad_before};
   }
   return shape;
 }
