@@ -99,7 +99,7 @@ class RandomModel:
     normalized = lambda x, **options: tf.nn.fused_batch_norm(  # noqa: E731
       x, gamma, self.row, epsilon=0.5, **options
     )[0][0, :, 0]
-    moments = dict(mean=self.row, variance=tf.square(gamma), is_training=False)
+    moments = {"mean": self.row, "variance": tf.square(gamma), "is_training": False}
     return self.choose(
       [
         lambda: tf.tanh(tf.nn.bias_add(tf.matmul(a, self.matrix), self.row)),
