@@ -8,7 +8,12 @@ namespace headrace {
 namespace {
 
 constexpr int64_t kTileElements = 8192;
-constexpr int64_t kMostTileRows = 512;  // Bounds the rounding error of a column's sum.
+constexpr int64_t kJoinedColumns = 256;
+
+// These bound the rounding error of a sum, which goes on in double after a tile or a few.
+constexpr int64_t kMostSummedRows = 64;
+constexpr int64_t kMostSummedColumns = 2048;
+
 constexpr int64_t kFloatsPerLine = 16;
 
 constexpr int64_t CeilDivide(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -34,6 +39,7 @@ absl::StatusOr<std::shared_ptr<Kernel>> FusedLoop::Make(Spec spec) {
     const int64_t element_size = SizeOf(operand.dtype);
     kernel->streams_.push_back({std::move(operand), strides, element_size});
   }
+  kernel->JoinRows();
   kernel->ChooseTiles(static_cast<int64_t>(3 * spec.operands.size() + spec.code.code().size() / 2));
   kernel->PlanSums(spec.code);
   kernel->FindReusableInputs(spec.code);
@@ -52,26 +58,52 @@ absl::StatusOr<std::shared_ptr<Kernel>> FusedLoop::Make(Spec spec) {
   return kernel;
 }
 
+// Short rows would waste lanes, and make each addition to a column's sum wait for the one before.
+void FusedLoop::JoinRows() {
+  const auto can_join = [&](const Stream& stream) {
+    if (stream.strides[1] == 0) return stream.strides[0] == 0;
+    return stream.strides[0] == columns() ||
+           (stream.strides[0] == 0 && stream.element_size == sizeof(float));
+  };
+  constexpr int64_t kWorthJoining = 2048;
+  if (size_ < kWorthJoining || sizes_.size() > 2 ||
+      !std::all_of(streams_.begin(), streams_.end(), can_join))
+    return;
+  while (rows() % 2 == 0 && 2 * columns() <= kJoinedColumns) {
+    sizes_ = {rows() / 2, columns() * 2};
+    for (Stream& stream : streams_) stream.strides[0] *= 2;
+    num_joined_ *= 2;
+  }
+}
+
+bool FusedLoop::IsRepeated(const Stream& stream) const {
+  return num_joined_ > 1 && stream.strides[0] == 0 && stream.strides[1] == 1;
+}
+
 void FusedLoop::ChooseTiles(int64_t work_per_element) {
   constexpr int64_t kWorkPerTask = 96 << 10;  // In ParallelFor's unit.
   constexpr int64_t kMostTasks = 32;
-  constexpr int64_t kFewestTermsPerTask = 64;
+  constexpr int64_t kGrain = 64;
   int64_t tasks = std::min(size_ / CeilDivide(kWorkPerTask, work_per_element), kMostTasks);
+  int64_t most_rows = rows();
+  int64_t most_columns = columns();
   for (const Stream& stream : streams_) {
-    if (stream.use != Use::kSum || stream.strides.back() == 0) continue;
-    tasks = std::min(tasks,
-                     std::max<int64_t>(size_ / NumTargets(stream.access) / kFewestTermsPerTask, 2));
+    if (stream.use != Use::kSum) continue;
+    const int64_t terms = size_ / NumTargets(stream.access);
+    if (stream.strides.back() == 0) most_columns = kMostSummedColumns;
+    if (stream.strides.back() == 0 && terms == columns() && terms <= most_columns) continue;
+    most_rows = kMostSummedRows;
+    tasks = std::min(tasks, std::max<int64_t>(terms / num_joined_ / kMostSummedRows, 2));
   }
+  // A power of two of equal tiles divides evenly among a power of two of tasks.
   tasks = static_cast<int64_t>(absl::bit_floor<uint64_t>(std::max<int64_t>(tasks, 1)));
-  // A power of two of equal tiles divides evenly among the tasks.
   const int64_t matrices = size_ / rows() / columns();
   const auto wanted = static_cast<int64_t>(absl::bit_ceil<uint64_t>(
       std::max({CeilDivide(tasks, matrices), CeilDivide(rows() * columns(), kTileElements),
-                CeilDivide(rows(), kMostTileRows)})));
+                CeilDivide(rows(), most_rows)})));
   tile_rows_ = CeilDivide(rows(), wanted);
   tiles_down_ = CeilDivide(rows(), tile_rows_);
-  const int64_t across = tile_rows_ > 1 ? 1 : std::max<int64_t>(wanted / rows(), 1);
-  constexpr int64_t kGrain = 64;
+  const int64_t across = std::max(wanted / rows(), CeilDivide(columns(), most_columns));
   tile_columns_ = std::min(columns(), CeilDivide(CeilDivide(columns(), across), kGrain) * kGrain);
   tiles_across_ = CeilDivide(columns(), tile_columns_);
   num_tiles_ = matrices * tiles_down_ * tiles_across_;
@@ -88,7 +120,7 @@ void FusedLoop::PlanSums(LaneBuilder& code) {
       const LaneValue sum = code.Add(LaneOp::kAdd, stream.term, code.AddNumbered(LaneOp::kLoad, i));
       code.AddNumbered(LaneOp::kStore, i, sum);
     }
-    const int64_t count = NumTargets(stream.access);
+    const int64_t count = NumTargets(stream.access) * (IsRepeated(stream) ? num_joined_ : 1);
     if (stream.strides.back() == 0 && count * tile_columns_ == size_)
       continue;  // One for each row.
     stream.shared_size = count;
@@ -133,6 +165,7 @@ absl::StatusOr<Tensor*> FusedLoop::OutputFor(KernelContext& ctx, const Stream& s
 
 absl::Status FusedLoop::Compute(KernelContext& ctx) {
   Pointers bases;
+  absl::InlinedVector<float, 4 * kJoinedColumns> repeated;
   for (const Stream& stream : streams_) {
     const Tensor* tensor = &stream.constant;
     if (stream.use != Use::kLoad) {
@@ -142,6 +175,18 @@ absl::Status FusedLoop::Compute(KernelContext& ctx) {
     }
     bases.push_back(const_cast<std::byte*>(tensor->bytes()) +
                     stream.access.offset * stream.element_size);
+  }
+  if (num_joined_ > 1) {
+    repeated.reserve(std::count_if(streams_.begin(), streams_.end(),
+                                   [&](const Stream& stream) { return IsRepeated(stream); }) *
+                     columns());
+    for (size_t i = 0; i < streams_.size(); ++i) {
+      if (streams_[i].use != Use::kLoad || !IsRepeated(streams_[i])) continue;
+      const auto* row = reinterpret_cast<const float*>(bases[i]);
+      bases[i] = reinterpret_cast<std::byte*>(repeated.end());
+      for (int64_t k = 0; k < num_joined_; ++k)
+        repeated.insert(repeated.end(), row, row + columns() / num_joined_);
+    }
   }
   if (num_shared_sums_ > 0) return RunWithSharedSums(ctx, bases);
   const auto run_task = [&](int64_t task) {
@@ -180,11 +225,12 @@ void FusedLoop::RunTile(int64_t tile, const Pointers& bases, float* partial_sums
 
 // Each task sums in float for a while, and then adds that to its own sums in double.
 absl::Status FusedLoop::RunWithSharedSums(KernelContext& ctx, const Pointers& bases) const {
-  constexpr int64_t kTermsBetweenFlushes = 256;
+  constexpr int64_t kElementsPerFlushed = 16;
   const int64_t n = num_shared_sums_;
   TF_ASSIGN_OR_RETURN(Tensor narrow, ctx.AllocateTemp(DataType::kFloat, {num_tasks_, n}));
   TF_ASSIGN_OR_RETURN(Tensor wide, ctx.AllocateTemp(DataType::kDouble, {num_tasks_, n}));
-  const int64_t batch = CeilDivide(kTermsBetweenFlushes * n, tile_rows_ * tile_columns_);
+  const int64_t batch = std::max(kMostSummedRows / tile_rows_,
+                                 CeilDivide(kElementsPerFlushed * n, tile_rows_ * tile_columns_));
   ctx.device().pool().ForEach(num_tasks_, [&](int64_t task) {
     float* __restrict partial = narrow.mutable_data<float>() + task * n;
     double* __restrict total = wide.mutable_data<double>() + task * n;
@@ -204,15 +250,17 @@ absl::Status FusedLoop::RunWithSharedSums(KernelContext& ctx, const Pointers& ba
   }
   for (size_t i = 0; i < streams_.size(); ++i) {
     if (streams_[i].shared_size == 0) continue;
-    std::copy_n(total + streams_[i].shared_at, streams_[i].shared_size,
-                reinterpret_cast<float*>(bases[i]));
+    double* sums = total + streams_[i].shared_at;
+    const int64_t count = NumTargets(streams_[i].access);
+    for (int64_t j = streams_[i].shared_size - 1; j >= count; --j) sums[j - count] += sums[j];
+    std::copy_n(sums, count, reinterpret_cast<float*>(bases[i]));
   }
   return absl::OkStatus();
 }
 
 std::optional<FusedLoop::Call> FusedLoop::AsCall(absl::Span<std::byte* const> inputs,
                                                  absl::Span<std::byte* const> outputs) const {
-  if (num_tiles_ > 1) return std::nullopt;
+  if (num_tiles_ > 1 || num_joined_ > 1) return std::nullopt;
   Call call = {loop_.get(), rows(), {}};
   for (const Stream& stream : streams_) {
     if (stream.use == Use::kSum) return std::nullopt;

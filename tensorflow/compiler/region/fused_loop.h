@@ -63,6 +63,8 @@ class FusedLoop final : public Kernel {
     int64_t shared_at = 0;
   };
 
+  void JoinRows();
+  bool IsRepeated(const Stream& stream) const;  // Along a row that was joined from several.
   void ChooseTiles(int64_t work_per_element);
   void PlanSums(LaneBuilder& code);
   void FindReusableInputs(const LaneBuilder& code);
@@ -77,6 +79,7 @@ class FusedLoop final : public Kernel {
   int64_t size_ = 0;
   Dims sizes_;
   std::vector<Stream> streams_;
+  int64_t num_joined_ = 1;
   int64_t tile_rows_ = 0;
   int64_t tile_columns_ = 0;
   int64_t tiles_down_ = 0;
