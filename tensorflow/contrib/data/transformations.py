@@ -8,7 +8,7 @@ from tensorflow.python.data.ops.dataset_ops import Dataset, Function, Transforma
 from tensorflow.python.data.ops.readers import TFRecordDataset
 from tensorflow.python.data.util import nest, structure
 from tensorflow.python.framework.ops import TensorLike
-from tensorflow.python.ops import check_ops, gen_dataset_ops
+from tensorflow.python.ops import array_ops, gen_dataset_ops
 
 __all__ = [
   "assert_element_shape",
@@ -27,7 +27,7 @@ def assert_element_shape(expected_shapes: Any) -> Transformation:
   def transform(dataset: Dataset) -> Dataset:
     def check(*args: Any) -> Any:
       element = args if type(dataset.element_spec) is tuple else args[0]
-      return nest.map_structure(check_ops.ensure_shape, element, expected_shapes)
+      return nest.map_structure(array_ops.ensure_shape, element, expected_shapes)
 
     return dataset.map(check)
 
@@ -44,7 +44,9 @@ def padded_batch_and_drop_remainder(
   return lambda dataset: dataset.padded_batch(batch_size, padded_shapes, padding_values, True)
 
 
-def sloppy_interleave(map_func: Function, cycle_length: Any, block_length: Any = 1) -> Transformation:
+def sloppy_interleave(
+  map_func: Function, cycle_length: Any, block_length: Any = 1
+) -> Transformation:
   return interleave_ops.parallel_interleave(map_func, cycle_length, block_length, sloppy=True)
 
 

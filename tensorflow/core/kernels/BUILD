@@ -13,6 +13,7 @@ cc_library(
         "//tensorflow/core/kernels/data",
         "//tensorflow/core/kernels/data_flow",
         "//tensorflow/core/kernels/files",
+        "//tensorflow/core/kernels/functional",
         "//tensorflow/core/kernels/image",
         "//tensorflow/core/kernels/linalg",
         "//tensorflow/core/kernels/logging",

@@ -16,6 +16,7 @@ tf_cc_library(
         "//tensorflow/core/ops/array",
         "//tensorflow/core/ops/data_flow",
         "//tensorflow/core/ops/dataset",
+        "//tensorflow/core/ops/functional",
         "//tensorflow/core/ops/image",
         "//tensorflow/core/ops/io",
         "//tensorflow/core/ops/logging",

@@ -36,14 +36,16 @@ absl::StatusOr<Tensor> AllocateBatch(Device& device, DataType dtype, int64_t cou
   return Tensor::Allocate(dtype, Shape(dims), device.allocator());
 }
 
-absl::StatusOr<Tensor> StackComponent(Device& device, std::vector<Element>& elements, size_t index) {
+absl::StatusOr<Tensor> StackComponent(Device& device, std::vector<Element>& elements,
+                                      size_t index) {
   const Tensor& first = elements[0][index];
   const auto count = static_cast<int64_t>(elements.size());
   for (int64_t i = 1; i < count; ++i) {
     if (elements[i][index].shape() == first.shape()) continue;
-    return errors::InvalidArgument("Cannot batch tensors with different shapes in component ", index,
-                                   ". First element had shape ", first.shape(), " and element ", i,
-                                   " had shape ", elements[i][index].shape(), ".");
+    return errors::InvalidArgument("Cannot batch tensors with different shapes in component ",
+                                   index, ". First element had shape ", first.shape(),
+                                   " and element ", i, " had shape ", elements[i][index].shape(),
+                                   ".");
   }
   TF_ASSIGN_OR_RETURN(Tensor batch,
                       AllocateBatch(device, first.dtype(), count, first.shape().dims()));

@@ -116,7 +116,8 @@ class FileCacheCursor final : public Cursor {
     TF_ASSIGN_OR_RETURN(const AttrValue value, Read());
     if (const auto* tensor = value.get_if<Tensor>()) return *tensor;
     const auto* shape = value.get_if<PartialShape>();
-    if (shape == nullptr || !shape->IsFullyDefined() || !shape->NumElements().ok()) return Damaged();
+    if (shape == nullptr || !shape->IsFullyDefined() || !shape->NumElements().ok())
+      return Damaged();
     std::vector<Variant> parts;
     while (parts.size() < shape->ToShape().num_elements()) {
       TF_ASSIGN_OR_RETURN(const AttrValue part, Read());

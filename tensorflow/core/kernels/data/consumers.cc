@@ -27,8 +27,9 @@ class ConsumerKernel final : public AsyncKernel {
   static absl::Status Consume(KernelContext& ctx) {
     TF_ASSIGN_OR_RETURN(const DatasetPtr dataset, AsDataset(ctx.input(0)));
     Pipeline pipeline(ctx);
-    const OnCancel link(ctx.step().cancellation(),
-                        [&](const absl::Status& reason) { pipeline.cancellation().Cancel(reason); });
+    const OnCancel link(ctx.step().cancellation(), [&](const absl::Status& reason) {
+      pipeline.cancellation().Cancel(reason);
+    });
     const Scope scope = {&pipeline, &pipeline.cancellation()};
     return kConsume(ctx, scope, *dataset->Open(scope));
   }
@@ -59,10 +60,12 @@ absl::Status Reduce(KernelContext& ctx, const Scope& scope, Cursor& cursor) {
 REGISTER_KERNEL("ReduceDataset", kCpu, MakeKernel<ConsumerKernel<Reduce>>);
 
 absl::Status WriteRecords(KernelContext& ctx, const Scope& /*scope*/, Cursor& cursor) {
-  TF_ASSIGN_OR_RETURN(const io::Compression compression,
-                      io::ParseCompression(NamedInput(ctx, "compression_type").scalar<std::string>()));
-  TF_ASSIGN_OR_RETURN(std::unique_ptr<WritableFile> file,
-                      files::OpenForAtomicWriting(NamedInput(ctx, "filename").scalar<std::string>()));
+  TF_ASSIGN_OR_RETURN(
+      const io::Compression compression,
+      io::ParseCompression(NamedInput(ctx, "compression_type").scalar<std::string>()));
+  TF_ASSIGN_OR_RETURN(
+      std::unique_ptr<WritableFile> file,
+      files::OpenForAtomicWriting(NamedInput(ctx, "filename").scalar<std::string>()));
   TF_ASSIGN_OR_RETURN(file, io::Compressing(std::move(file), compression));
   io::RecordWriter writer(std::move(file));
   for (Element element;;) {

@@ -1,7 +1,7 @@
 // A dataset is an immutable recipe, held in a variant; a cursor is one pass over it.
 //
-// Cursors pull from one another and may block, so they run on threads of the pipeline and not on the
-// pool. They trust no declared type or shape: each checks the elements that it looks into.
+// Cursors pull from one another and may block, so they run on threads of the pipeline and not on
+// the pool. They trust no declared type or shape: each checks the elements that it looks into.
 #pragma once
 
 #include <functional>

@@ -19,8 +19,9 @@ absl::StatusOr<FileList> ReadFileList(const KernelContext& ctx) {
   FileList files;
   TF_ASSIGN_OR_RETURN(files.names, ctx.input(0).Retained());
   if (ctx.node().op().name != "FixedLengthRecordDataset") {
-    TF_ASSIGN_OR_RETURN(files.compression, io::ParseCompression(
-                                               NamedInput(ctx, "compression_type").scalar<std::string>()));
+    TF_ASSIGN_OR_RETURN(
+        files.compression,
+        io::ParseCompression(NamedInput(ctx, "compression_type").scalar<std::string>()));
   }
   files.buffer_size = IntInput(ctx, "buffer_size");
   if (files.buffer_size >= 0) return files;
@@ -43,8 +44,9 @@ class FileCursor : public Cursor {
       }
       if (num_opened_ == files_.names.num_elements()) return false;
       ++num_opened_;
-      TF_ASSIGN_OR_RETURN(std::unique_ptr<io::InputStream> stream,
-                          io::InputStream::Open(file_name(), files_.compression, files_.buffer_size));
+      TF_ASSIGN_OR_RETURN(
+          std::unique_ptr<io::InputStream> stream,
+          io::InputStream::Open(file_name(), files_.compression, files_.buffer_size));
       TF_RETURN_IF_ERROR(Begin(std::move(stream)));
       is_open_ = true;
     }
@@ -110,7 +112,8 @@ class FixedLengthCursor final : public FileCursor {
   }
 
   absl::StatusOr<bool> Read(std::string_view& record) override {
-    TF_ASSIGN_OR_RETURN(const std::string_view rest, stream_->Peek(lengths_.record + lengths_.footer));
+    TF_ASSIGN_OR_RETURN(const std::string_view rest,
+                        stream_->Peek(lengths_.record + lengths_.footer));
     if (rest.size() == lengths_.footer) return false;
     if (rest.size() < lengths_.record + lengths_.footer) return Truncated();
     record = rest.substr(0, lengths_.record);
@@ -153,7 +156,9 @@ struct CsvLayout {
 class CsvCursor final : public FileCursor {
  public:
   CsvCursor(const Scope& scope, FileList files, CsvLayout layout)
-      : FileCursor(scope, std::move(files)), layout_(std::move(layout)), splitter_(layout_.format) {}
+      : FileCursor(scope, std::move(files)),
+        layout_(std::move(layout)),
+        splitter_(layout_.format) {}
 
  private:
   absl::StatusOr<bool> Advance(Element& element) override {
@@ -179,8 +184,8 @@ class CsvCursor final : public FileCursor {
       const Tensor& fallback = layout_.defaults[i];
       const int64_t column = columns.empty() ? static_cast<int64_t>(i) : columns[i];
       TF_ASSIGN_OR_RETURN(element[i], Tensor::Allocate(fallback.dtype(), {}));
-      TF_RETURN_IF_ERROR(
-          ConvertCsvField(fields[column], layout_.format, fallback, column, row_ - 1, element[i], 0));
+      TF_RETURN_IF_ERROR(ConvertCsvField(fields[column], layout_.format, fallback, column, row_ - 1,
+                                         element[i], 0));
     }
     return absl::OkStatus();
   }

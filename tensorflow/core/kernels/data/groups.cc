@@ -49,7 +49,8 @@ class WindowCursor final : public Cursor {
       auto column = std::make_shared<std::vector<Element>>();
       for (const Element& row : window) {
         if (row.size() != window[0].size()) {
-          return errors::InvalidArgument("A window's elements differ in their number of components");
+          return errors::InvalidArgument(
+              "A window's elements differ in their number of components");
         }
         column->push_back({row[i]});
       }

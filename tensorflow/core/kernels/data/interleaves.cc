@@ -136,7 +136,8 @@ absl::StatusOr<Interleaving> ReadCycle(const KernelContext& ctx) {
   Interleaving interleaving;
   TF_ASSIGN_OR_RETURN(interleaving.cycle_length, PositiveOrAutotuneInput(ctx, "cycle_length"));
   TF_ASSIGN_OR_RETURN(interleaving.block_length, PositiveInput(ctx, "block_length"));
-  if (interleaving.cycle_length == kAutotune) interleaving.cycle_length = ctx.device().pool().size();
+  if (interleaving.cycle_length == kAutotune)
+    interleaving.cycle_length = ctx.device().pool().size();
   return interleaving;
 }
 

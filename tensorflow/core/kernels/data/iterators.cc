@@ -23,8 +23,9 @@ struct IteratorResource final : Resource {
     const auto& wanted_types = node.attr<DataTypes>("output_types");
     const auto& wanted_shapes = node.attr<std::vector<PartialShape>>("output_shapes");
     if (!wanted_types.empty() && wanted_types != types) {
-      return errors::InvalidArgument("Data type mismatch: expected ", AttrValue(wanted_types).ToString(),
-                                     ", but the iterator has ", AttrValue(types).ToString());
+      return errors::InvalidArgument("Data type mismatch: expected ",
+                                     AttrValue(wanted_types).ToString(), ", but the iterator has ",
+                                     AttrValue(types).ToString());
     }
     for (size_t i = 0; i < std::min(shapes.size(), wanted_shapes.size()); ++i) {
       if (wanted_shapes[i].IsCompatibleWith(shapes[i])) continue;
@@ -80,7 +81,8 @@ class IteratorKernel : public Kernel {
     static std::atomic<int64_t> count = 0;
     std::string name = node.attr<std::string>("shared_name");
     if (name.empty()) name = absl::StrCat("_", count++, "_", node.name());
-    handle_ = Tensor::Scalar(ResourceHandle{device.name(), node.attr<std::string>("container"), name});
+    handle_ =
+        Tensor::Scalar(ResourceHandle{device.name(), node.attr<std::string>("container"), name});
     return absl::OkStatus();
   }
 
@@ -93,8 +95,9 @@ class IteratorKernel : public Kernel {
     const auto create = [&]() -> absl::StatusOr<std::shared_ptr<Resource>> {
       return std::make_shared<IteratorResource>(ctx.node());
     };
-    TF_ASSIGN_OR_RETURN(IteratorPtr iterator, ctx.device().resources().LookUpOrCreate<IteratorResource>(
-                                                  handle.container, handle.name, create));
+    TF_ASSIGN_OR_RETURN(IteratorPtr iterator,
+                        ctx.device().resources().LookUpOrCreate<IteratorResource>(
+                            handle.container, handle.name, create));
     TF_RETURN_IF_ERROR(iterator->CheckSuits(ctx.node()));
     ctx.SetOutput(0, handle_);
     return iterator;
@@ -187,9 +190,10 @@ class GetNextKernel final : public AsyncKernel {
   void ComputeAsync(KernelContext& ctx, Done done) override {
     const absl::StatusOr<std::shared_ptr<Puller>> puller = FindPuller(ctx);
     if (!puller.ok()) return done(puller.status());
-    (*puller)->Pull(ctx.step().cancellation(), [&ctx, done = std::move(done)](Puller::Outcome next) {
-      done(next.ok() ? kSetOutputs(ctx, *std::move(next)) : next.status());
-    });
+    (*puller)->Pull(ctx.step().cancellation(),
+                    [&ctx, done = std::move(done)](Puller::Outcome next) {
+                      done(next.ok() ? kSetOutputs(ctx, *std::move(next)) : next.status());
+                    });
   }
 
  private:
@@ -199,7 +203,8 @@ class GetNextKernel final : public AsyncKernel {
     const std::lock_guard lock(iterator->mutex);
     if (iterator->puller != nullptr) return iterator->puller;
     return errors::FailedPrecondition(
-        "GetNext() failed because the iterator has not been initialized. Run its initializer first.");
+        "GetNext() failed because the iterator has not been initialized. Run its initializer "
+        "first.");
   }
 };
 REGISTER_KERNEL("IteratorGetNext", kCpu, MakeKernel<GetNextKernel<SetNextElement>>);

@@ -10,7 +10,8 @@ namespace {
 absl::StatusOr<bool> EndOrFailure(const absl::Status& status, bool preserves_cardinality) {
   if (!absl::IsOutOfRange(status)) return status;
   if (!preserves_cardinality) return false;
-  return errors::InvalidArgument("Function invocation produced OutOfRangeError: ", status.message());
+  return errors::InvalidArgument("Function invocation produced OutOfRangeError: ",
+                                 status.message());
 }
 
 struct Mapping {

@@ -51,7 +51,8 @@ class Pipeline {
   BlockingFunctionRunner& functions() const { return functions_; }
   Cancellation& cancellation() { return cancellation_; }
 
-  // A closure has one instance for the pipeline's life, so its random ops go on from epoch to epoch.
+  // A closure has one instance for the pipeline's life, so its random ops go on from epoch to
+  // epoch.
   absl::StatusOr<Instance> Instantiate(const Closure& closure);
 
   // Whether a function deals with the world outside: Python, queues, variables. It matters when

@@ -104,7 +104,8 @@ bool Puller::has_threads() {
 void Puller::Stop() {
   if (is_orphaned()) return;
   const std::lock_guard stopping(stop_mutex_);
-  pipeline_.cancellation().Cancel(errors::Cancelled("The iterator was initialized again or closed"));
+  pipeline_.cancellation().Cancel(
+      errors::Cancelled("The iterator was initialized again or closed"));
   std::unique_lock lock(mutex_);
   std::thread thread = std::move(thread_);
   lock.unlock();

@@ -8,9 +8,9 @@
 
 namespace headrace::data {
 
-// One pass of an iterator over its dataset: the bridge from steps, which must not block, to cursors,
-// which may. An element that is ready is taken on the caller's thread, and any other on a thread of
-// the puller's. Thread-safe.
+// One pass of an iterator over its dataset: the bridge from steps, which must not block, to
+// cursors, which may. An element that is ready is taken on the caller's thread, and any other on a
+// thread of the puller's. Thread-safe.
 class Puller {
  public:
   using Outcome = absl::StatusOr<std::optional<Element>>;  // Nothing at the end.

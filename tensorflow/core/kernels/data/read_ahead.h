@@ -11,8 +11,8 @@ namespace headrace::data {
 // Reads a dataset on threads of its own, and may apply a function to the elements there. It is
 // prefetching, the parallel map, and each input of a parallel interleave.
 //
-// Waking a thread costs more than most elements do, so they travel in chunks, whose size follows the
-// time that the last ones took.
+// Waking a thread costs more than most elements do, so they travel in chunks, whose size follows
+// the time that the last ones took.
 class ReadAhead final : public Cursor {
  public:
   struct Options {

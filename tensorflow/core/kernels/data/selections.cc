@@ -124,8 +124,9 @@ class FilterCursor final : public Cursor {
 absl::Status FilterDataset(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const DatasetPtr input, AsDataset(ctx.input(0)));
   TF_ASSIGN_OR_RETURN(const ClosurePtr predicate, ReadClosure(ctx, "predicate", "other_arguments"));
-  return SetDataset(ctx, MakeDataset<FilterCursor>(input->traits().Then(kUnknownCardinality), input,
-                                                   predicate, ctx.node().op().name != "FilterDataset"));
+  return SetDataset(
+      ctx, MakeDataset<FilterCursor>(input->traits().Then(kUnknownCardinality), input, predicate,
+                                     ctx.node().op().name != "FilterDataset"));
 }
 REGISTER_KERNEL("FilterDataset", kCpu, FilterDataset);
 REGISTER_KERNEL("ExperimentalTakeWhileDataset", kCpu, FilterDataset);

@@ -109,7 +109,9 @@ class ReshuffledDataset final : public Dataset {
         shuffle_(shuffle) {}
 
   // TensorFlow fuses the two, and a seed gives another order when they are fused.
-  DatasetPtr Repeated(int64_t count) const override { return MakeShuffleAndRepeat(shuffle_, count); }
+  DatasetPtr Repeated(int64_t count) const override {
+    return MakeShuffleAndRepeat(shuffle_, count);
+  }
 
  private:
   static Philox SeedsOfNextPass(Pipeline& pipeline, const Philox& seeds, const std::string& name) {

@@ -22,7 +22,7 @@ from tensorflow.python.data.util.structure import (  # noqa: F401
 from tensorflow.python.framework import dtypes, ops, sparse_tensor, tensor_util
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.tensor_spec import TensorSpec
-from tensorflow.python.ops import array_ops, control_flow_ops, gen_dataset_ops, math_ops
+from tensorflow.python.ops import array_ops, control_flow_ops, gen_dataset_ops, gen_io_ops, math_ops
 from tensorflow.python.util.tf_export import tf_export
 
 AUTOTUNE = -1
@@ -82,9 +82,11 @@ class Dataset(structure.HasElements, structure.Container):
     if threading is not None and threading.private_threadpool_size:
       op = gen_dataset_ops.experimental_private_thread_pool_dataset
       dataset = dataset._then(op, threading.private_threadpool_size)
+    # Our kernels always fuse the two. TensorFlow must be told to, or a seed gives another order.
+    rewrites = ["shuffle_and_repeat_fusion"]
     if options.experimental_deterministic is False:
-      dataset = dataset._then(gen_dataset_ops.optimize_dataset, ["make_sloppy"])
-    return dataset._variant_tensor
+      rewrites.append("make_sloppy")
+    return dataset._then(gen_dataset_ops.optimize_dataset, rewrites)._variant_tensor
 
   @staticmethod
   def from_tensors(tensors: Any) -> Dataset:
@@ -131,10 +133,10 @@ class Dataset(structure.HasElements, structure.Container):
     return Dataset(variant, spec)
 
   @staticmethod
-  def list_files(file_pattern: TensorLike, shuffle: bool | None = None, seed: Any = None) -> Dataset:
+  def list_files(
+    file_pattern: TensorLike, shuffle: bool | None = None, seed: Any = None
+  ) -> Dataset:
     """Has the names that match one or more patterns: shuffled, unless `shuffle` is False."""
-    from tensorflow.python.ops import gen_io_ops
-
     with ops.name_scope("list_files"):
       patterns = ops.convert_to_tensor(file_pattern, dtypes.string, "file_pattern")
       names = gen_io_ops.matching_files(patterns)
@@ -157,7 +159,9 @@ class Dataset(structure.HasElements, structure.Container):
       )
     spec = nest.map_structure(get_structure, datasets)
     variants = [dataset._variant_tensor for dataset in inputs]
-    return Dataset(gen_dataset_ops.zip_dataset(variants, **structure.flat_attrs(spec)), spec, inputs)
+    return Dataset(
+      gen_dataset_ops.zip_dataset(variants, **structure.flat_attrs(spec)), spec, inputs
+    )
 
   def concatenate(self, dataset: Dataset) -> Dataset:
     """Appends a dataset whose elements differ at most in their shapes."""

@@ -159,7 +159,13 @@ def _make_factory(variant: Tensor) -> str:
         "Use `make_initializable_iterator` instead."
       )
   c_function = c_api.TF_GraphToFunction(
-    graph._c_graph, "_make_dataset", True, [op._c_op for op in body], [], ([variant._tf_output], ()), ""
+    graph._c_graph,
+    "_make_dataset",
+    True,
+    [op._c_op for op in body],
+    [],
+    ([variant._tf_output], ()),
+    "",
   )
   function = library_function.LibraryFunction(
     c_function, lambda: library_function.Body(graph, [], [variant]), graph._functions.values()

@@ -41,7 +41,9 @@ class _Settings:
       elif ours is None:
         setattr(result, name, copy.deepcopy(theirs))
       elif theirs not in (None, ours):
-        raise ValueError(f"Cannot merge incompatible values ({ours} and {theirs}) of option: {name}")
+        raise ValueError(
+          f"Cannot merge incompatible values ({ours} and {theirs}) of option: {name}"
+        )
     return result
 
 

@@ -19,7 +19,9 @@ class StructuredFunction:
     near: A tensor of the graph that will use it.
   """
 
-  def __init__(self, func: Callable[..., Any], name: str, input_spec: Any, near: Any = None) -> None:
+  def __init__(
+    self, func: Callable[..., Any], name: str, input_spec: Any, near: Any = None
+  ) -> None:
     outer = ops._get_graph_from_inputs([near])
     graph = FunctionGraph(outer)
     for key in outer.get_all_collection_keys():
@@ -50,7 +52,9 @@ class StructuredFunction:
 
   def check_returns_scalar(self, dtype: Any, what: str) -> None:
     if not structure.are_compatible(self.output_spec, TensorSpec([], dtype)):
-      raise ValueError(f"`{what}` must return a scalar {dtype.name} tensor, not {self.output_spec}.")
+      raise ValueError(
+        f"`{what}` must return a scalar {dtype.name} tensor, not {self.output_spec}."
+      )
 
 
 def trace_with_state(

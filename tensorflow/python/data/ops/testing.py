@@ -9,12 +9,16 @@ from tensorflow.python.framework import errors
 from tensorflow.python.util import nest
 
 
+def _plain(value: Any) -> Any:
+  return value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+
+
 def drain(sess: session.Session, fetches: Any) -> list[Any]:
   """Runs `fetches` until the end, and returns the results as plain Python values."""
   results = []
   try:
     while True:
-      results.append(nest.map_structure(lambda x: np.asarray(x).tolist(), sess.run(fetches)))
+      results.append(nest.map_structure(_plain, sess.run(fetches)))
   except errors.OutOfRangeError:
     return results
 

@@ -12,7 +12,9 @@ from tensorflow.python.ops import array_ops, check_ops, gen_dataset_ops, math_op
 from tensorflow.python.util.tf_export import tf_export
 
 
-@tf_export("data.experimental.map_and_batch", "data.experimental.map_and_batch_with_legacy_function")
+@tf_export(
+  "data.experimental.map_and_batch", "data.experimental.map_and_batch_with_legacy_function"
+)
 def map_and_batch(
   map_func: Function,
   batch_size: Any,

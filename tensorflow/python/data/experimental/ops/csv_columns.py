@@ -69,7 +69,9 @@ class CsvFiles(NamedTuple):
     files = (itertools.islice(self._rows(name), int(has_header), None) for name in self.names)
     for row in itertools.islice(itertools.chain.from_iterable(files), limit):
       if len(row) != width:
-        raise ValueError(f"Problem inferring types: a row has {len(row)} fields, not {width}: {row}")
+        raise ValueError(
+          f"Problem inferring types: a row has {len(row)} fields, not {width}: {row}"
+        )
       for i, column in enumerate(columns):
         if row[column] not in ("", na_value):
           ranks[i] = max(ranks[i], _KINDS.index(_kind_of(row[column])))

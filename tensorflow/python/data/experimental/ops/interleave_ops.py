@@ -55,7 +55,9 @@ def choose_from_datasets(datasets: Sequence[Dataset], choice_dataset: Dataset) -
 
 
 @tf_export("data.experimental.sample_from_datasets")
-def sample_from_datasets(datasets: Sequence[Dataset], weights: Any = None, seed: Any = None) -> Dataset:
+def sample_from_datasets(
+  datasets: Sequence[Dataset], weights: Any = None, seed: Any = None
+) -> Dataset:
   """Takes each element from a random dataset. `weights` is a vector, or a dataset of vectors."""
 
   def choose(logits: Tensor, seeds: Tensor) -> Tensor:

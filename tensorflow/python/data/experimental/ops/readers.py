@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tensorflow.python.data.experimental.ops import interleave_ops, transformations
+from tensorflow.python.data.experimental.ops import csv_columns, interleave_ops, transformations
 from tensorflow.python.data.ops import readers
 from tensorflow.python.data.ops.dataset_ops import AUTOTUNE, Dataset, Transformation
 from tensorflow.python.data.ops.readers import given_or
@@ -13,6 +13,7 @@ from tensorflow.python.data.util import structure
 from tensorflow.python.framework import constant_op, dtypes, ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.tensor_spec import TensorSpec
+from tensorflow.python.lib.io import file_io
 from tensorflow.python.ops import gen_dataset_ops, parsing_ops
 from tensorflow.python.util.tf_export import tf_export
 
@@ -69,8 +70,6 @@ class CsvDataset(Dataset):
 
 
 def _matching_files(file_pattern: Any) -> list[str]:
-  from tensorflow.python.lib.io import file_io
-
   patterns = file_pattern if isinstance(file_pattern, list | tuple) else [file_pattern]
   names = [name for x in patterns for name in file_io.get_matching_files(os.fspath(x))]
   if not names:
@@ -122,8 +121,6 @@ def make_csv_dataset(
   Names that are not given come from the header, and types from the first rows. With `num_epochs`
   of None, it is endless and every batch is whole.
   """
-  from tensorflow.python.data.experimental.ops import csv_columns
-
   filenames = _matching_files(file_pattern)
   files = csv_columns.CsvFiles(filenames, field_delim, use_quote_delim, compression_type)
   if column_names is None and not header:
@@ -190,7 +187,9 @@ def make_batched_features_dataset(
 ) -> Dataset:
   """Has batches of parsed Examples, as a dict; with `label_key`, as that and the labels."""
   if label_key is not None and label_key not in features:
-    raise ValueError(f"The `label_key` provided ({label_key!r}) must be one of the `features` keys.")
+    raise ValueError(
+      f"The `label_key` provided ({label_key!r}) must be one of the `features` keys."
+    )
   dataset = Dataset.list_files(file_pattern, shuffle, shuffle_seed).apply(
     interleave_ops.parallel_interleave(
       lambda name: reader(name, *(reader_args or ())), reader_num_threads, sloppy=sloppy_ordering

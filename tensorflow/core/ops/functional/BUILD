@@ -1,0 +1,11 @@
+load("//util:cc.bzl", "tf_cc_library")
+
+package(default_visibility = [
+    "//tensorflow/core/kernels:__subpackages__",
+    "//tensorflow/core/ops:__subpackages__",
+])
+
+tf_cc_library(
+    name = "functional",
+    deps = ["//tensorflow/core/framework"],
+)
