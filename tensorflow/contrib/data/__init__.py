@@ -1,6 +1,6 @@
 """The older home of `tf.data.experimental`, and the transformations that it alone has."""
 
-# ruff: noqa: F401
+# ruff: noqa: F401, F403
 from tensorflow.contrib.data.transformations import *
 from tensorflow.python.data.experimental.ops.batching import (
   dense_to_sparse_batch,

@@ -154,8 +154,8 @@ class Dataset(structure.HasElements, structure.Container):
     inputs = nest.flatten(datasets)
     if not all(isinstance(dataset, Dataset) for dataset in inputs):
       raise TypeError(
-        "The argument to `Dataset.zip()` must be a nested structure of datasets, made of tuples and "
-        f"dicts and not of lists: {datasets!r}"
+        "The argument to `Dataset.zip()` must be a nested structure of datasets, made of tuples "
+        f"and dicts and not of lists: {datasets!r}"
       )
     spec = nest.map_structure(get_structure, datasets)
     variants = [dataset._variant_tensor for dataset in inputs]

@@ -230,7 +230,7 @@ def are_compatible(spec1: Any, spec2: Any) -> bool:
 
 
 def legacy(element_spec: Any, field: str) -> Any:
-  """Returns a nest of each component's `dtype`, `shape` or `value_type`; of a container, its spec."""
+  """Returns each component's `dtype`, `shape` or `value_type`; for a container, its spec."""
   return nest.map_structure(
     lambda spec: spec if isinstance(spec, ContainerSpec) else getattr(spec, field), element_spec
   )
