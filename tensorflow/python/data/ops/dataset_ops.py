@@ -82,8 +82,8 @@ class Dataset(structure.HasElements, structure.Container):
     if threading is not None and threading.private_threadpool_size:
       op = gen_dataset_ops.experimental_private_thread_pool_dataset
       dataset = dataset._then(op, threading.private_threadpool_size)
-    # Our kernels always fuse the two. TensorFlow must be told to, or a seed gives another order.
-    rewrites = ["shuffle_and_repeat_fusion"]
+    # Our kernels always do both. TensorFlow must be told to, or a seed gives another order.
+    rewrites = ["noop_elimination", "shuffle_and_repeat_fusion"]
     if options.experimental_deterministic is False:
       rewrites.append("make_sloppy")
     return dataset._then(gen_dataset_ops.optimize_dataset, rewrites)._variant_tensor

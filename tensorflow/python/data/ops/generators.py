@@ -1,5 +1,6 @@
 """The graph side of `Dataset.from_generator`."""
 
+import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -68,13 +69,11 @@ def make_variant(
   passes = _Passes(generator, element_spec)
   types = structure.get_flat_tensor_types(element_spec)
   number = TensorSpec([], dtypes.int64)
+  trace = functools.partial(StructuredFunction, name="from_generator", input_spec=number)
   functions = [
-    StructuredFunction(func, "from_generator", spec)
-    for func, spec in [
-      (lambda: script_ops.py_func(passes.begin, tensors, dtypes.int64), ()),
-      (lambda n: script_ops.py_func(passes.advance, [n], types), number),
-      (lambda n: script_ops.py_func(passes.end, [n], dtypes.int64), number),
-    ]
+    trace(lambda: script_ops.py_func(passes.begin, tensors, dtypes.int64), input_spec=()),
+    trace(lambda n: script_ops.py_func(passes.advance, [n], types)),
+    trace(lambda n: script_ops.py_func(passes.end, [n], dtypes.int64)),
   ]
   arguments: list[Any] = [f.captured for f in functions] + [f.added() for f in functions]
   return gen_dataset_ops.generator_dataset(*arguments, **structure.flat_attrs(element_spec))

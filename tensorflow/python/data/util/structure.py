@@ -11,7 +11,7 @@ from tensorflow.python.framework import dtypes, ops, sparse_tensor, tensor_shape
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.framework.tensor_spec import TensorSpec
-from tensorflow.python.ops import array_ops, sparse_ops
+from tensorflow.python.ops import array_ops, sparse_storage
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -116,7 +116,7 @@ def to_tensor_list(element: Any) -> list[Tensor]:
 
   def encode(value: Any) -> Tensor:
     if isinstance(value, sparse_tensor.SparseTensor):
-      return sparse_ops.serialize_sparse(value, out_type=dtypes.variant)
+      return sparse_storage.serialize_sparse(value, out_type=dtypes.variant)
     return value._variant_tensor if isinstance(value, Container) else value
 
   return [encode(value) for value in nest.flatten(element)]
@@ -125,7 +125,7 @@ def to_tensor_list(element: Any) -> list[Tensor]:
 def to_batched_tensor_list(element: Any) -> list[Tensor]:
   """Encodes an element so that each row of the tensors encodes a row of it."""
   return [
-    sparse_ops.serialize_many_sparse(value, out_type=dtypes.variant)
+    sparse_storage.serialize_many_sparse(value, out_type=dtypes.variant)
     if isinstance(value, sparse_tensor.SparseTensor)
     else value
     for value in nest.flatten(element)
@@ -138,7 +138,7 @@ def _decode(spec: Any, tensor: Tensor) -> Any:
     return tensor
   if isinstance(spec, ContainerSpec):
     return spec._from_variant(tensor)
-  sparse = sparse_ops.deserialize_sparse(tensor, spec.dtype, spec.shape.rank)
+  sparse = sparse_storage.deserialize_sparse(tensor, spec.dtype, spec.shape.rank)
   sizes = spec.shape.as_list() if spec.shape.rank else []
   if all(size is None for size in sizes):
     return sparse

@@ -40,7 +40,7 @@ class CsvFiles(NamedTuple):
   compression_type: str | None
 
   def _rows(self, name: str) -> Iterator[list[str]]:
-    quoting = csv.QUOTE_MINIMAL if self.use_quote_delim else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if self.use_quote_delim else csv.QUOTE_NONE
     with file_io.FileIO(name, "rb") as file:
       source: Any = file
       if self.compression_type == "GZIP":

@@ -14,7 +14,7 @@ from tensorflow.python.framework import constant_op, dtypes, ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.tensor_spec import TensorSpec
 from tensorflow.python.lib.io import file_io
-from tensorflow.python.ops import gen_dataset_ops, parsing_ops
+from tensorflow.python.ops import gen_dataset_ops, parsing_examples
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -163,7 +163,7 @@ def parse_example_dataset(features: Any, num_parallel_calls: TensorLike = 1) -> 
   if features is None:
     raise ValueError(f"Missing: features was {features}")
   return lambda dataset: dataset.map(
-    lambda batch: parsing_ops.parse_example(batch, features), num_parallel_calls
+    lambda batch: parsing_examples.parse_example(batch, features), num_parallel_calls
   )
 
 
