@@ -67,7 +67,7 @@ class GlobalStepHook(SessionRunHook):
     self._steps_per_run = steps_per_run
 
   def begin(self) -> None:
-    self._global_step_tensor = training_util._get_or_create_global_step_read()
+    self._global_step_tensor: Any = training_util._get_or_create_global_step_read()
     if self._global_step_tensor is None:
       raise RuntimeError(f"Global step should be created to use {type(self).__name__}.")
 

@@ -231,7 +231,7 @@ class Supervisor:
     if not self._logdir:
       logging.info("Standard services need a 'logdir' passed to the Supervisor")
       return []
-    threads = []
+    threads: list[threading.Thread] = []
     if self._summary_writer and self._global_step is not None:
       self._summary_writer.add_session_log(SessionLog(status=SessionLog.START), self._step(sess))
     if self._summary_writer and self._save_summaries_secs:
