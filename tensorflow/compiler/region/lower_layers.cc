@@ -28,10 +28,12 @@ Use Untransposed(ListingBuilder& b, const Use& matrix, bool& is_transposed) {
   return producer->operands[0];
 }
 
-Use LowerMatMul(const Lowering& l) {
-  se::GemmShape shape = {l.output_shape()[0], l.output_shape()[1],
-                         l.inputs[0].size() / l.output_shape()[0],
-                         l.node->attr<bool>("transpose_a"), l.node->attr<bool>("transpose_b")};
+// A batch of matrices times one matrix is one product.
+Use LowerMatMul(const Lowering& l, bool transposes_a, bool transposes_b) {
+  if (l.shape(1).size() != 2 || (transposes_a && l.shape(0).size() != 2)) return l.builder.Fail();
+  const int64_t n = l.output_shape().back();
+  const int64_t k = l.inputs[1].size() / n;
+  se::GemmShape shape = {l.inputs[0].size() / k, n, k, transposes_a, transposes_b};
   const Use a = Untransposed(l.builder, l.inputs[0], shape.transpose_a);
   const Use b = Untransposed(l.builder, l.inputs[1], shape.transpose_b);
   if (shape.k == 1) {  // An outer product.
@@ -139,7 +141,9 @@ class BatchNormalization {
 Lowered LowerLayer(const Lowering& l) {
   const std::string& op = l.node->op().name;
   if (l.dtype() != DataType::kFloat) return {};
-  if (op == "MatMul") return {LowerMatMul(l)};
+  const auto flag = [&](const char* name) { return l.node->attr<bool>(name); };
+  if (op == "MatMul") return {LowerMatMul(l, flag("transpose_a"), flag("transpose_b"))};
+  if (absl::StartsWith(op, "BatchMatMul")) return {LowerMatMul(l, flag("adj_x"), flag("adj_y"))};
   if (op == "Conv2D" || op == "Conv3D" || op == "DepthwiseConv2dNative") {
     return {LowerConvolution(l, se::ConvolutionPass::kForward)};
   }

@@ -18,7 +18,8 @@ class WeightKeepingScratch final : public TemporaryScratch {
     Dims key(layout.begin(), layout.end());
     key.push_back(reinterpret_cast<intptr_t>(weights.bytes()));  // It may be a view.
     const auto make = [&]() -> absl::StatusOr<Tensor> {
-      TF_ASSIGN_OR_RETURN(Tensor packed, Tensor::Allocate(DataType::kUint8, {bytes}));
+      TF_ASSIGN_OR_RETURN(Tensor packed,
+                          Tensor::Allocate(DataType::kUint8, {bytes}, ctx_.device().allocator()));
       pack(packed.mutable_bytes());
       return packed;
     };

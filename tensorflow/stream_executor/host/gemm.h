@@ -5,8 +5,8 @@
 
 namespace headrace::se {
 
-// Our own matrix product, for float and double. Its result does not depend on the pool's size, nor
-// on whether `b` is kept packed by `scratch`, which may be null.
+// Our own matrix product, for float and double. Only float may have an epilogue and `scratch`.
+// The result does not depend on the pool's size, nor on whether `b` is kept packed.
 template <typename T>
 absl::Status PackedGemm(ThreadPool& pool, const GemmShape& shape, Operands<T> data,
                         const Epilogue& epilogue = {}, Scratch* scratch = nullptr);

@@ -1,5 +1,7 @@
 #include "tensorflow/stream_executor/host/host_dnn.h"
 
+#include <optional>
+
 #include "tensorflow/stream_executor/host/blocking.h"
 #include "tensorflow/stream_executor/host/direct_convolution.h"
 #include "tensorflow/stream_executor/host/few_channels.h"
@@ -60,6 +62,19 @@ bool SuitsWinograd(const WindowShape& s) {
          std::min(s.axes[1].output, s.axes[2].output) >= 3;
 }
 
+// A filter of one tap that visits every pixel is a matrix.
+std::optional<GemmShape> AsMatrixProduct(ConvolutionPass pass, const WindowShape& s) {
+  const auto is_pointwise = [](const WindowAxis& a) {
+    return a.window == 1 && a.stride == 1 && a.pad == 0 && a.input == a.output;
+  };
+  if (s.groups > 1 || !std::all_of(s.axes.begin(), s.axes.end(), is_pointwise)) return std::nullopt;
+  const int64_t pixels = s.batch * s.input_pixels();
+  const GemmShape by_pass[] = {{pixels, s.output_channels, s.input_channels},
+                               {pixels, s.input_channels, s.output_channels, false, true},
+                               {s.input_channels, s.output_channels, pixels, true, false}};
+  return by_pass[static_cast<int>(pass)];
+}
+
 class HostDnn final : public Dnn {
  public:
   explicit HostDnn(ThreadPool& pool) : pool_(pool) {}
@@ -100,6 +115,9 @@ class HostDnn final : public Dnn {
   // By sums of products of the operands themselves.
   absl::Status ConvolveExactly(ConvolutionPass pass, const WindowShape& s, Operands<float> data,
                                const Epilogue& epilogue, Scratch& scratch) {
+    if (const std::optional<GemmShape> product = AsMatrixProduct(pass, s)) {
+      return PackedGemm(pool_, *product, data, epilogue, &scratch);
+    }
     const bool is_forward = pass == ConvolutionPass::kForward;
     const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
     if (!scatters && !SuitsOneDnn(pass, s))

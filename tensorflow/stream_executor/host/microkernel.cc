@@ -103,21 +103,42 @@ HWY_INLINE void StoreFew(V x, T* to, int64_t count) {
   }
 }
 
+// What one strip of the result is made from.
+template <typename T>
+struct Strip {
+  const T* rows[kTileRows];
+  T* results[kTileRows];
+  bool accumulate;
+
+  // Part of the left operand that is needed soon. With column j of the first `ahead_columns` in
+  // hand, `ahead_count` lines are fetched, `ahead_stride` apart, from ahead + j * ahead_step on.
+  const T* ahead;
+  int64_t ahead_columns = 0;
+  int64_t ahead_step;
+  int64_t ahead_count;
+  int64_t ahead_stride;
+};
+
 // kRows rows of the result, across panels of which the first kVectors vectors are in use. `a`
 // supplies all but its rows.
 template <typename T, int kRows, int kVectors>
-HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, const T* panel,
-                               int64_t first, int64_t last, T* const* c_rows, bool accumulate) {
+HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const Strip<T>& strip, const T* panel,
+                               int64_t first, int64_t last) {
   const hn::ScalableTag<T> d;
   const T* rows[kRows];
-  std::copy_n(a_rows, kRows, rows);
+  std::copy_n(strip.rows, kRows, rows);
   const int64_t step = a.step;
+  const bool accumulate = strip.accumulate;
   for (; first < last; first += kWidth<T>) {
+    for (int64_t i = 0; first < strip.ahead_columns && i < strip.ahead_count; ++i) {
+      __builtin_prefetch(strip.ahead + first * strip.ahead_step + i * strip.ahead_stride, 0,
+                         /*level 2*/ 2);
+    }
     hn::Vec<decltype(d)> sums[kRows][kVectors];
 #pragma GCC unroll 6
     for (int i = 0; i < kRows; ++i) {
       sums[i][0] = sums[i][kVectors - 1] = hn::Zero(d);
-      __builtin_prefetch(c_rows[i] + first);
+      __builtin_prefetch(strip.results[i] + first);
     }
     for (int64_t segment = 0; segment < a.num_segments; ++segment) {
       int64_t at = a.segments[segment];
@@ -137,7 +158,7 @@ HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, 
     const int64_t rest = last - first - (kVectors - 1) * kLanes<T>;
 #pragma GCC unroll 6
     for (int i = 0; i < kRows; ++i) {
-      T* c = c_rows[i] + first;
+      T* c = strip.results[i] + first;
       if constexpr (kVectors == 2) {
         hn::StoreU(accumulate ? sums[i][0] + hn::LoadU(d, c) : sums[i][0], d, c);
         c += kLanes<T>;
@@ -153,14 +174,13 @@ HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const T* const* a_rows, 
 }
 
 template <typename T, int kRows>
-void MultiplyStrip(const LeftOperand<T>& a, const T* const* a_rows, const T* panels,
-                   int64_t num_columns, T* const* c_rows, bool accumulate) {
+void MultiplyStrip(const LeftOperand<T>& a, const Strip<T>& strip, const T* panels,
+                   int64_t num_columns) {
   const int64_t rest = num_columns % kWidth<T>;
   const int64_t wide = rest <= kLanes<T> ? num_columns - rest : num_columns;
-  if (wide > 0) MultiplyRows<T, kRows, 2>(a, a_rows, panels, 0, wide, c_rows, accumulate);
+  if (wide > 0) MultiplyRows<T, kRows, 2>(a, strip, panels, 0, wide);
   if (wide == num_columns) return;
-  MultiplyRows<T, kRows, 1>(a, a_rows, panels + wide * a.length * a.num_segments, wide, num_columns,
-                            c_rows, accumulate);
+  MultiplyRows<T, kRows, 1>(a, strip, panels + wide * a.length * a.num_segments, wide, num_columns);
 }
 
 void Finish(const Epilogue& epilogue, const float* from, int64_t num_columns, float* to) {
@@ -183,6 +203,19 @@ void Finish(const Epilogue& epilogue, const float* from, int64_t num_columns, fl
   }
 }
 
+// Has `strip` fetch the one that starts at row `next`; or, if rows lie side by side, the next cache
+// line of each column.
+template <typename T>
+void LookAhead(const LeftOperand<T>& a, int64_t next, Strip<T>& strip) {
+  constexpr int64_t kLine = 64 / sizeof(T);
+  if (a.num_segments != 1 || (a.step != 1 && next % kLine >= kTileRows)) return;
+  strip.ahead = a.data + a.rows[next] + a.segments[0] + (a.step == 1 ? 0 : kLine);
+  strip.ahead_columns = a.length;
+  strip.ahead_step = a.step;
+  strip.ahead_count = a.step == 1 ? kTileRows : kWidth<T>;
+  strip.ahead_stride = a.step == 1 ? a.rows[next] - a.rows[next - 1] : a.step;
+}
+
 template <typename T>
 void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* c, Offsets c_rows,
               bool accumulate, const Epilogue& epilogue) {
@@ -201,14 +234,17 @@ void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* 
     // Two tiles of four keep the multipliers busier than one of six and one of two.
     const int64_t left = a.num_rows - top;
     const int64_t height = left == 7 || left == 8 ? 4 : std::min<int64_t>(left, kTileRows);
-    const T* rows[kTileRows];
-    T* results[kTileRows];
+    Strip<T> strip;
+    strip.accumulate = accumulate;
+    auto& rows = strip.rows;
+    auto& results = strip.results;
     bool copies = thrashes && height == kTileRows;
     for (int i = 0; i < height; ++i) {
       rows[i] = a.data + a.rows[top + i];
       results[i] = c + c_rows[top + i];
       copies &= rows[i] == rows[0] + i;
     }
+    if (left > height && num_columns >= 4 * kWidth<T>) LookAhead(a, top + height, strip);
     if (copies) {
       T* to = copy;
       for (int64_t segment = 0; segment < a.num_segments; ++segment) {
@@ -219,7 +255,7 @@ void Multiply(const LeftOperand<T>& a, const T* panels, int64_t num_columns, T* 
       }
       for (int i = 0; i < kTileRows; ++i) rows[i] = copy + i;
     }
-    kByHeight[height - 1](copies ? copied : a, rows, panels, num_columns, results, accumulate);
+    kByHeight[height - 1](copies ? copied : a, strip, panels, num_columns);
     if constexpr (std::is_same_v<T, float>) {
       for (int i = 0; finishes && i < height; ++i) {
         Finish(epilogue.From(results[i] - c, 0), results[i], num_columns, results[i]);

@@ -15,13 +15,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import tensorflow as tf
+import tensorflow.compat.v1 as tf
 
 
-def _median_seconds(build: Callable[[], tuple[Any, Any]], seconds: float) -> float:
+def _step_seconds(build: Callable[[], tuple[Any, Any]], seconds: float) -> float:
   with tf.Graph().as_default(), tf.Session() as session:
     fetches, feed = build()
     session.run(tf.global_variables_initializer())
+    if isinstance(feed, list):  # Each is a step of its own, and all count.
+      start = time.perf_counter()
+      for one in feed:
+        session.run(fetches, one)
+      return (time.perf_counter() - start) / len(feed)
     durations: list[float] = []
     end = time.perf_counter() + seconds
     while len(durations) < 8 or time.perf_counter() < end:
@@ -58,7 +63,7 @@ def _compare_checkpoints(reference: str | None) -> None:
 
 def main() -> None:
   parser = argparse.ArgumentParser("tools/bench", description=__doc__)
-  parser.add_argument("suite", choices=["steps", "ops", "checkpoint"])
+  parser.add_argument("suite", choices=["steps", "models", "ops", "checkpoint", "scaling"])
   parser.add_argument("--reference", metavar="PYTHON", help="an interpreter to compare with")
   parser.add_argument("--only", default="", metavar="TEXT", help="the cases whose names have this")
   parser.add_argument("--seconds", type=float, default=0.3, help="per case (default: %(default)s)")
@@ -67,12 +72,15 @@ def main() -> None:
   if flags.suite == "checkpoint":
     _compare_checkpoints(flags.reference)
     return
+  if flags.suite == "scaling":
+    runpy.run_path(str(Path(__file__).with_name("scaling.py")))["main"]()
+    return
   # By path, since the reference's `tensorflow` is not this package.
   cases = runpy.run_path(str(Path(__file__).with_name(f"{flags.suite}.py")))["CASES"]
   names = [name for name in cases if flags.only in name]
   if not names:
     parser.error(f"no case of {flags.suite} has {flags.only!r} in its name")
-  ours = {name: _median_seconds(cases[name], flags.seconds) for name in names}
+  ours = {name: _step_seconds(cases[name], flags.seconds) for name in names}
   if flags.json:
     print(json.dumps(ours))
     return
