@@ -44,7 +44,7 @@ def test_a_pointwise_chain_and_its_sum_are_one_loop(kernels_of):
 
 
 def test_a_product_takes_its_transpose_bias_residual_and_activation(kernels_of):
-  x, w = tf.placeholder(tf.float32), tf.Variable(normal(8, 8))
+  x, w = tf.placeholder(tf.float32, [None, 8]), tf.Variable(normal(8, 8))
   y = tf.nn.relu(tf.matmul(x, tf.transpose(w)) + normal(8) + x)
   assert kernels_of(y, {x: normal(4, 8)}) == ["MatMul Add Add Relu"]
 

@@ -6,7 +6,7 @@ import tensorflow as tf
 
 
 def measure(layers: int) -> tuple[int, float, float]:
-  """Returns the nodes of a deep network's training step, and seconds to build it and first run it."""
+  """Returns the size of a deep training graph, and the seconds to build it and to first run it."""
   with tf.Graph().as_default() as graph, tf.Session() as session:
     start = time.perf_counter()
     x = y = tf.placeholder(tf.float32, [None, 8])
