@@ -74,6 +74,11 @@ class _Batcher:
       return enqueue([array_ops.boolean_mask(tensor, self._keep) for tensor in example])
     return control_flow_ops.cond(self._keep, lambda: enqueue(example), control_flow_ops.no_op)
 
+  def enqueue_if(self, condition: Tensor, queue: queues.QueueBase) -> Operation:
+    """Enqueues the example of the only source, if `condition` holds."""
+    (example,) = self._examples
+    return control_flow_ops.cond(condition, lambda: queue.enqueue(example), control_flow_ops.no_op)
+
   def fill(self, queue: queues.QueueBase, threads_per_source: int) -> None:
     """Adds the runner."""
     enqueues = [self._enqueue(queue, example) for example in self._examples] * threads_per_source
@@ -82,7 +87,11 @@ class _Batcher:
   def take(self, dequeue: Callable[..., Any], batch_size: TensorLike, name: str) -> Any:
     """Returns a batch in the form of the examples."""
     taken = dequeue(batch_size, name=name)
-    tensors = taken if isinstance(taken, list) else [taken]
+    batch = self.restored(taken if isinstance(taken, list) else [taken])
+    return batch[0] if self._keys is None and len(batch) == 1 else batch
+
+  def restored(self, tensors: list[Any]) -> Any:
+    """Returns a batch's components as a list or a dict, with the sparse ones sparse again."""
     for i, original in enumerate(self._originals):
       if isinstance(original, SparseTensor):
         rank = original.shape.rank
@@ -90,7 +99,7 @@ class _Batcher:
         tensors[i] = sparse_ops.deserialize_many_sparse(tensors[i], original.dtype, rank)
     if self._keys is not None:
       return dict(zip(self._keys, tensors, strict=True))
-    return tensors[0] if len(tensors) == 1 else tensors
+    return tensors
 
 
 def batch(

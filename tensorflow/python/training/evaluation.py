@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
@@ -70,6 +70,41 @@ class _StopAfterNEvalsHook(SessionRunHook):
       run_context.request_stop()
 
 
+def _evaluator(
+  master: str,
+  scaffold: monitored_session.Scaffold | None,
+  eval_ops: Any,
+  feed_dict: Any,
+  final_ops: Any,
+  final_ops_feed_dict: Any,
+  hooks: Iterable[SessionRunHook] | None,
+  config: Any,
+) -> Callable[[Any], Any]:
+  """Adds an evaluation's ops, and returns a function that runs them on a checkpoint."""
+  eval_step = _get_or_create_eval_step()
+  hooks = list(hooks or ())
+  if eval_ops is not None:
+    eval_ops = [eval_ops, state_ops.assign_add(eval_step, 1, use_locking=True)]
+    completed = _get_latest_eval_step_value(eval_ops)
+    for hook in hooks:
+      if isinstance(hook, _StopAfterNEvalsHook):
+        hook._set_evals_completed_tensor(completed)
+
+  def evaluate(checkpoint_path: Any) -> Any:
+    logging.info("Starting evaluation at %s", time.strftime("%Y-%m-%dT%H:%M:%S"))
+    creator = monitored_session.ChiefSessionCreator(
+      scaffold, master, config, checkpoint_filename_with_path=checkpoint_path
+    )
+    final = basic_session_run_hooks.FinalOpsHook(final_ops, final_ops_feed_dict)
+    with monitored_session.MonitoredSession(creator, [*hooks, final]) as session:
+      while eval_ops is not None and not session.should_stop():
+        session.run(eval_ops, feed_dict)
+    logging.info("Finished evaluation at %s", time.strftime("%Y-%m-%dT%H:%M:%S"))
+    return final.final_ops_values
+
+  return evaluate
+
+
 def _evaluate_once(
   checkpoint_path: Any,
   master: str = "",
@@ -86,22 +121,7 @@ def _evaluate_once(
   Returns:
     The values of `final_ops`.
   """
-  eval_step = _get_or_create_eval_step()
-  hooks = list(hooks or ())
-  if eval_ops is not None:
-    eval_ops = [eval_ops, state_ops.assign_add(eval_step, 1, use_locking=True)]
-    completed = _get_latest_eval_step_value(eval_ops)
-    for hook in hooks:
-      if isinstance(hook, _StopAfterNEvalsHook):
-        hook._set_evals_completed_tensor(completed)
-
-  logging.info("Starting evaluation at %s", time.strftime("%Y-%m-%dT%H:%M:%S"))
-  creator = monitored_session.ChiefSessionCreator(
-    scaffold, master, config, checkpoint_filename_with_path=checkpoint_path
+  evaluate = _evaluator(
+    master, scaffold, eval_ops, feed_dict, final_ops, final_ops_feed_dict, hooks, config
   )
-  final = basic_session_run_hooks.FinalOpsHook(final_ops, final_ops_feed_dict)
-  with monitored_session.MonitoredSession(creator, [*hooks, final]) as session:
-    while eval_ops is not None and not session.should_stop():
-      session.run(eval_ops, feed_dict)
-  logging.info("Finished evaluation at %s", time.strftime("%Y-%m-%dT%H:%M:%S"))
-  return final.final_ops_values
+  return evaluate(checkpoint_path)
