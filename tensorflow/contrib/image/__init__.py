@@ -1,7 +1,8 @@
-"""Projective transforms of images."""
+"""Projective transforms of images, and the matching of boxes."""
 
 from tensorflow.contrib.image.python.ops.image_ops import (
   angles_to_projective_transforms,
+  bipartite_match,
   compose_transforms,
   flat_transforms_to_matrices,
   matrices_to_flat_transforms,
@@ -13,6 +14,7 @@ from tensorflow.contrib.image.python.ops.image_ops import (
 
 __all__ = [
   "angles_to_projective_transforms",
+  "bipartite_match",
   "compose_transforms",
   "flat_transforms_to_matrices",
   "matrices_to_flat_transforms",

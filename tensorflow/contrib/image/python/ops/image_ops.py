@@ -1,4 +1,4 @@
-"""Projective transforms of images.
+"""Projective transforms of images, and the matching of boxes.
 
 A transform is the first eight elements of a 3 x 3 matrix whose ninth is 1. The matrix maps a point
 `(x, y, 1)` of the output to the point of the input that it shows.
@@ -8,7 +8,7 @@ import functools
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
-from tensorflow.python.ops import array_ops, gen_image_ops, linalg_ops, math_ops
+from tensorflow.python.ops import array_ops, control_flow_ops, gen_image_ops, linalg_ops, math_ops
 
 
 def _as_batch(value: TensorLike, item_rank: int, name: str) -> Tensor:
@@ -138,3 +138,39 @@ def _transform_grad(op: Operation, grad: Tensor) -> tuple[Tensor, None, None]:
     op.get_attr("interpolation"),
   )
   return images_grad, None, None
+
+
+def bipartite_match(
+  distance_mat: TensorLike,
+  num_valid_rows: TensorLike,
+  top_k: int = -1,
+  name: str = "bipartite_match",
+) -> tuple[Tensor, Tensor]:
+  """Pairs rows with columns greedily, nearest first. Returns each row's and each column's partner.
+
+  Only the first `num_valid_rows` take part, and at most `top_k` pairs are made, unless these are
+  -1. Whatever is left over has the partner -1.
+  """
+  with ops.name_scope(name, values=[distance_mat, num_valid_rows]):
+    distances = ops.convert_to_tensor(distance_mat, dtypes.float32)
+    distances.shape.assert_has_rank(2)
+    height, width = array_ops.unstack(array_ops.shape(distances))
+    valid = array_ops.reshape(math_ops.to_int32(num_valid_rows), [])
+    valid = array_ops.where(valid < 0, height, math_ops.minimum(valid, height))
+    pairs = math_ops.minimum(valid, top_k if top_k > 0 else width)
+    rows, columns = math_ops.range(height), math_ops.range(width)
+    distances = math_ops.minimum(distances, dtypes.float32.max)  # Infinity marks what is taken.
+
+    def match(done: Tensor, of_row: Tensor, of_column: Tensor) -> tuple[Tensor, ...]:
+      free = ((of_row < 0) & (rows < valid))[:, None] & (of_column < 0)
+      open_distances = array_ops.reshape(array_ops.where_v2(free, distances, float("inf")), [-1])
+      nearest = math_ops.argmin(open_distances, output_type=dtypes.int32)
+      row, column = nearest // width, nearest % width
+      of_row = array_ops.where_v2(math_ops.equal(rows, row), column, of_row)
+      return done + 1, of_row, array_ops.where_v2(math_ops.equal(columns, column), row, of_column)
+
+    pairs = math_ops.minimum(pairs, width)
+    start = 0, -array_ops.ones_like(rows), -array_ops.ones_like(columns)
+    return control_flow_ops.while_loop(
+      lambda done, *_: done < pairs, match, start, back_prop=False
+    )[1:]
