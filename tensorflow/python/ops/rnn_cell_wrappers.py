@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tensorflow.python.framework import ops, tensor_shape, tensor_util
-from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.ops import (array_ops, math_ops, nn_ops, random_ops, tensor_array_ops, variable_scope)
 from tensorflow.python.ops.rnn_cell_base import LSTMStateTuple, RNNCell, assert_like_rnncell
 from tensorflow.python.util import nest
@@ -96,7 +95,7 @@ class DropoutWrapper(CellWrapper):
     self._output_keep_prob = _keep_probability("output_keep_prob", output_keep_prob)
     self._state_keep_prob = _keep_probability("state_keep_prob", state_keep_prob)
     self._seed = seed
-    self._noise: dict[str, list[Tensor]] = {}
+    self._variational_recurrent = variational_recurrent
     if not variational_recurrent:
       return
     if dtype is None:
@@ -106,10 +105,11 @@ class DropoutWrapper(CellWrapper):
     for role, sizes in ("input", input_size), ("state", cell.state_size), ("output", cell.output_size):
       if self._drops(role):
         shapes = [[1, *tensor_shape.as_shape(size).as_list()] for size in nest.flatten(sizes)]
-        self._noise[role] = [
+        noise = [
           random_ops.random_uniform(shape, dtype=dtype, seed=self._seed_for(role, index))
           for index, shape in enumerate(shapes)
         ]
+        setattr(self, f"_{role}_noise", noise)
 
   @property
   def wrapped_cell(self) -> Any:
@@ -131,8 +131,9 @@ class DropoutWrapper(CellWrapper):
     keep, flat = getattr(self, f"_{role}_keep_prob"), nest.flatten(values)
     chosen = _chosen_leaves(self._dropout_state_filter if role == "state" else lambda _: True, values)
     for index in itertools.compress(range(len(flat)), chosen):
-      if role in self._noise:
-        flat[index] = flat[index] / keep * math_ops.floor(keep + self._noise[role][index])
+      if self._variational_recurrent:
+        noise = getattr(self, f"_{role}_noise")[index]
+        flat[index] = flat[index] / keep * math_ops.floor(keep + noise)
       else:
         flat[index] = nn_ops.dropout(flat[index], keep, seed=self._seed_for(role, index))
     return nest.pack_sequence_as(values, flat)

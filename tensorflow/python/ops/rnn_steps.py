@@ -6,7 +6,7 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, control_flow_util, math_ops, rnn_cell_base, tensor_array_ops, variable_scope)
+from tensorflow.python.ops import (array_ops, control_flow_context, math_ops, rnn_cell_base, tensor_array_ops, variable_scope)
 from tensorflow.python.util import nest
 
 
@@ -16,7 +16,7 @@ def caching_scope(scope: Any, default_name: str | None = None) -> Iterator[Any]:
   with variable_scope.variable_scope(scope, default_name) as opened:
     context = ops.get_default_graph()._get_control_flow_context()
     # An enclosing loop may update the variables between its iterations.
-    if opened.caching_device is None and not control_flow_util.GetContainingWhileContext(context):
+    if opened.caching_device is None and not control_flow_context.loop_of(context):
       opened.set_caching_device(lambda op: op.device)
     yield opened
 
