@@ -5,7 +5,14 @@ from typing import Any
 
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, control_flow_ops, math_ops, rnn_cell_base, rnn_steps, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_ops,
+  math_ops,
+  rnn_cell_base,
+  rnn_steps,
+  variable_scope,
+)
 from tensorflow.python.ops.rnn_static import static_bidirectional_rnn as static_bidirectional_rnn
 from tensorflow.python.ops.rnn_static import static_rnn as static_rnn
 from tensorflow.python.ops.rnn_static import static_state_saving_rnn as static_state_saving_rnn
@@ -31,7 +38,17 @@ def _check_sequences(sequences: list[Tensor]) -> None:
 
 
 @tf_export("nn.dynamic_rnn")
-def dynamic_rnn(cell: Any, inputs: Any, sequence_length: Any = None, initial_state: Any = None, dtype: Any = None, parallel_iterations: int | None = None, swap_memory: bool = False, time_major: bool = False, scope: Any = None) -> tuple[Any, Any]:
+def dynamic_rnn(
+  cell: Any,
+  inputs: Any,
+  sequence_length: Any = None,
+  initial_state: Any = None,
+  dtype: Any = None,
+  parallel_iterations: int | None = None,
+  swap_memory: bool = False,
+  time_major: bool = False,
+  scope: Any = None,
+) -> tuple[Any, Any]:
   """Runs `cell` on each time step, and returns all the outputs and the last state.
 
   Args:
@@ -50,7 +67,9 @@ def dynamic_rnn(cell: Any, inputs: Any, sequence_length: Any = None, initial_sta
       sequences = [rnn_steps.transpose_batch_time(x) for x in sequences]
     _check_sequences(sequences)
     batch_size = rnn_steps.best_effort_input_batch_size(sequences)
-    state = rnn_steps.as_loop_state(rnn_steps.starting_state(cell, initial_state, batch_size, dtype))
+    state = rnn_steps.as_loop_state(
+      rnn_steps.starting_state(cell, initial_state, batch_size, dtype)
+    )
     steps = bound = array_ops.shape(sequences[0])[0]
     lengths = None if sequence_length is None else rnn_steps.as_lengths(sequence_length)
     if lengths is not None:
@@ -90,11 +109,25 @@ def reverse_time(values: Any, lengths: Any, time_major: bool) -> Any:
   time_axis, batch_axis = (0, 1) if time_major else (1, 0)
   if lengths is None:
     return nest.map_structure(lambda x: array_ops.reverse(x, [time_axis]), values)
-  return nest.map_structure(lambda x: array_ops.reverse_sequence(x, lengths, time_axis, batch_axis), values)
+  return nest.map_structure(
+    lambda x: array_ops.reverse_sequence(x, lengths, time_axis, batch_axis), values
+  )
 
 
 @tf_export("nn.bidirectional_dynamic_rnn")
-def bidirectional_dynamic_rnn(cell_fw: Any, cell_bw: Any, inputs: Any, sequence_length: Any = None, initial_state_fw: Any = None, initial_state_bw: Any = None, dtype: Any = None, parallel_iterations: int | None = None, swap_memory: bool = False, time_major: bool = False, scope: Any = None) -> tuple[Any, Any]:
+def bidirectional_dynamic_rnn(
+  cell_fw: Any,
+  cell_bw: Any,
+  inputs: Any,
+  sequence_length: Any = None,
+  initial_state_fw: Any = None,
+  initial_state_bw: Any = None,
+  dtype: Any = None,
+  parallel_iterations: int | None = None,
+  swap_memory: bool = False,
+  time_major: bool = False,
+  scope: Any = None,
+) -> tuple[Any, Any]:
   """Runs a `dynamic_rnn` each way. Returns the pair of their outputs, and that of their states."""
   rnn_cell_base.assert_like_rnncell("cell_fw", cell_fw)
   rnn_cell_base.assert_like_rnncell("cell_bw", cell_bw)
@@ -108,7 +141,13 @@ def bidirectional_dynamic_rnn(cell_fw: Any, cell_bw: Any, inputs: Any, sequence_
 
 
 @tf_export("nn.raw_rnn")
-def raw_rnn(cell: Any, loop_fn: Callable[..., Any], parallel_iterations: int | None = None, swap_memory: bool = False, scope: Any = None) -> tuple[Any, Any, Any]:
+def raw_rnn(
+  cell: Any,
+  loop_fn: Callable[..., Any],
+  parallel_iterations: int | None = None,
+  swap_memory: bool = False,
+  scope: Any = None,
+) -> tuple[Any, Any, Any]:
   """Runs `cell` on inputs that `loop_fn` chooses step by step, until all rows have finished.
 
   `loop_fn(time, cell_output, cell_state, loop_state)` returns `(finished, next_input, state, emit,
@@ -135,9 +174,13 @@ def raw_rnn(cell: Any, loop_fn: Callable[..., Any], parallel_iterations: int | N
       sizes, types = zip(*((x.shape, x.dtype) for x in nest.flatten(example)))
     sinks = rnn_steps.output_arrays(sizes, types, batch_size, size=0, dynamic_size=True)
 
-    def step(time: Tensor, finished: Tensor, inputs: Any, sinks: Any, state: Any, extras: Any) -> tuple[Any, ...]:
+    def step(
+      time: Tensor, finished: Tensor, inputs: Any, sinks: Any, state: Any, extras: Any
+    ) -> tuple[Any, ...]:
       output, cell_state = cell(inputs, state)
-      ended, inputs, new_state, emit, new_extra = loop_fn(time + 1, output, cell_state, extras[0] if extras else None)
+      ended, inputs, new_state, emit, new_extra = loop_fn(
+        time + 1, output, cell_state, extras[0] if extras else None
+      )
       nest.assert_same_structure(example, emit)
       emitted = nest.flatten(rnn_steps.zero_finished(finished, emit))
       sinks = [sink.write(time, y) for sink, y in zip(sinks, emitted)]

@@ -6,7 +6,14 @@ from typing import Any
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.keras import activations, initializers
 from tensorflow.python.layers import base
-from tensorflow.python.ops import (array_ops, clip_ops, init_ops, math_ops, nn_ops, partitioned_variables)
+from tensorflow.python.ops import (
+  array_ops,
+  clip_ops,
+  init_ops,
+  math_ops,
+  nn_ops,
+  partitioned_variables,
+)
 from tensorflow.python.ops.rnn_cell_base import LayerRNNCell as LayerRNNCell
 from tensorflow.python.ops.rnn_cell_base import LSTMSizesMixin, UnitsMixin, input_depth
 from tensorflow.python.ops.rnn_cell_base import LSTMStateTuple as LSTMStateTuple
@@ -26,7 +33,9 @@ _BIAS_VARIABLE_NAME, _WEIGHTS_VARIABLE_NAME = "bias", "kernel"
 
 def affine(parts: Sequence[Any], kernel: Any, bias: Any = None) -> Tensor:
   """Returns `parts`, side by side, times `kernel`, plus any `bias`."""
-  product = math_ops.matmul(array_ops.concat(list(parts), 1) if len(parts) > 1 else parts[0], kernel)
+  product = math_ops.matmul(
+    array_ops.concat(list(parts), 1) if len(parts) > 1 else parts[0], kernel
+  )
   return product if bias is None else nn_ops.bias_add(product, bias)
 
 
@@ -35,7 +44,14 @@ def clip(x: Tensor, limit: Any) -> Tensor:
   return x if limit is None else clip_ops.clip_by_value(x, -limit, limit)
 
 
-def lstm_update(gates: Sequence[Tensor], c: Tensor, forget_bias: Any = 0.0, activation: Callable[[Tensor], Tensor] = math_ops.tanh, peepholes: Sequence[Any] = (), cell_clip: Any = None) -> tuple[Tensor, Tensor]:
+def lstm_update(
+  gates: Sequence[Tensor],
+  c: Tensor,
+  forget_bias: Any = 0.0,
+  activation: Callable[[Tensor], Tensor] = math_ops.tanh,
+  peepholes: Sequence[Any] = (),
+  cell_clip: Any = None,
+) -> tuple[Tensor, Tensor]:
   """Returns an LSTM's new memory and output.
 
   Args:
@@ -60,15 +76,32 @@ class StandardCell(UnitsMixin, LayerRNNCell):
 
   _ARGUMENTS: tuple[str, ...] = ()  # What else `get_config` lists. `x` is kept as `_x`.
 
-  def __init__(self, num_units: int, activation: Any = None, reuse: Any = None, name: str | None = None, dtype: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    activation: Any = None,
+    reuse: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(_reuse=reuse, name=name, dtype=dtype, **kwargs)
     self.input_spec = base.InputSpec(ndim=2)
     self._num_units = num_units
     self._activation = activations.get(activation) if activation else math_ops.tanh
 
-  def _add_affine(self, prefix: str, shape: Sequence[int], kernel_initializer: Any = None, bias_initializer: Any = None, partitioner: Any = None) -> tuple[Any, Any]:
+  def _add_affine(
+    self,
+    prefix: str,
+    shape: Sequence[int],
+    kernel_initializer: Any = None,
+    bias_initializer: Any = None,
+    partitioner: Any = None,
+  ) -> tuple[Any, Any]:
     """Makes a kernel and a bias, which by default starts at zero."""
-    kernel = self.add_weight(f"{prefix}kernel", shape, initializer=kernel_initializer, partitioner=partitioner)
+    kernel = self.add_weight(
+      f"{prefix}kernel", shape, initializer=kernel_initializer, partitioner=partitioner
+    )
     initializer = init_ops.Zeros() if bias_initializer is None else bias_initializer
     return kernel, self.add_weight(f"{prefix}bias", shape[1:], initializer=initializer)
 
@@ -100,7 +133,17 @@ class GRUCell(StandardCell):
 
   _ARGUMENTS = "kernel_initializer", "bias_initializer"
 
-  def __init__(self, num_units: int, activation: Any = None, reuse: Any = None, kernel_initializer: Any = None, bias_initializer: Any = None, name: str | None = None, dtype: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    activation: Any = None,
+    reuse: Any = None,
+    kernel_initializer: Any = None,
+    bias_initializer: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
     self._kernel_initializer = initializers.get(kernel_initializer)
     self._bias_initializer = initializers.get(bias_initializer)
@@ -108,8 +151,12 @@ class GRUCell(StandardCell):
   def build(self, inputs_shape: Any) -> None:
     units, kernels, biases = self._num_units, self._kernel_initializer, self._bias_initializer
     rows = input_depth(inputs_shape) + units
-    self._gate_kernel, self._gate_bias = self._add_affine("gates/", [rows, 2 * units], kernels, biases or init_ops.Ones())
-    self._candidate_kernel, self._candidate_bias = self._add_affine("candidate/", [rows, units], kernels, biases)
+    self._gate_kernel, self._gate_bias = self._add_affine(
+      "gates/", [rows, 2 * units], kernels, biases or init_ops.Ones()
+    )
+    self._candidate_kernel, self._candidate_bias = self._add_affine(
+      "candidate/", [rows, units], kernels, biases
+    )
     self.built = True
 
   def call(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
@@ -128,7 +175,17 @@ class BasicLSTMCell(LSTMSizesMixin, StandardCell):
 
   _ARGUMENTS = "forget_bias", "state_is_tuple"
 
-  def __init__(self, num_units: int, forget_bias: float = 1.0, state_is_tuple: bool = True, activation: Any = None, reuse: Any = None, name: str | None = None, dtype: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    forget_bias: float = 1.0,
+    state_is_tuple: bool = True,
+    activation: Any = None,
+    reuse: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
     self._forget_bias, self._state_is_tuple = forget_bias, state_is_tuple
 
@@ -164,9 +221,31 @@ class LSTMCell(LSTMSizesMixin, StandardCell):
     reuse: Whether to share variables that exist.
   """
 
-  _ARGUMENTS = ("use_peepholes", "cell_clip", "initializer", "num_proj", "proj_clip") + ("num_unit_shards", "num_proj_shards", "forget_bias", "state_is_tuple")
+  _ARGUMENTS = ("use_peepholes", "cell_clip", "initializer", "num_proj", "proj_clip") + (
+    "num_unit_shards",
+    "num_proj_shards",
+    "forget_bias",
+    "state_is_tuple",
+  )
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, cell_clip: float | None = None, initializer: Any = None, num_proj: int | None = None, proj_clip: float | None = None, num_unit_shards: int | None = None, num_proj_shards: int | None = None, forget_bias: float = 1.0, state_is_tuple: bool = True, activation: Any = None, reuse: Any = None, name: str | None = None, dtype: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    cell_clip: float | None = None,
+    initializer: Any = None,
+    num_proj: int | None = None,
+    proj_clip: float | None = None,
+    num_unit_shards: int | None = None,
+    num_proj_shards: int | None = None,
+    forget_bias: float = 1.0,
+    state_is_tuple: bool = True,
+    activation: Any = None,
+    reuse: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, dtype, **kwargs)
     self._use_peepholes, self._cell_clip = use_peepholes, cell_clip
     self._initializer = initializers.get(initializer)
@@ -177,13 +256,20 @@ class LSTMCell(LSTMSizesMixin, StandardCell):
   def build(self, inputs_shape: Any) -> None:
     units, initializer = self._num_units, self._initializer
     shape = [input_depth(inputs_shape) + self.output_size, 4 * units]
-    self._kernel, self._bias = self._add_affine("", shape, initializer, partitioner=_shards(self._num_unit_shards))
+    self._kernel, self._bias = self._add_affine(
+      "", shape, initializer, partitioner=_shards(self._num_unit_shards)
+    )
     if self._use_peepholes:
       self._w_f_diag, self._w_i_diag, self._w_o_diag = (
         self.add_weight(f"w_{gate}_diag", [units], initializer=initializer) for gate in "fio"
       )
     if self._num_proj:
-      self._proj_kernel = self.add_weight("projection/kernel", [units, self._num_proj], initializer=initializer, partitioner=_shards(self._num_proj_shards))
+      self._proj_kernel = self.add_weight(
+        "projection/kernel",
+        [units, self._num_proj],
+        initializer=initializer,
+        partitioner=_shards(self._num_proj_shards),
+      )
     self.built = True
 
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:

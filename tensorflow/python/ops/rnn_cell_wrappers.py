@@ -7,7 +7,14 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tensorflow.python.framework import ops, tensor_shape, tensor_util
-from tensorflow.python.ops import (array_ops, math_ops, nn_ops, random_ops, tensor_array_ops, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  math_ops,
+  nn_ops,
+  random_ops,
+  tensor_array_ops,
+  variable_scope,
+)
 from tensorflow.python.ops.rnn_cell_base import LSTMStateTuple, RNNCell, assert_like_rnncell
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
@@ -86,7 +93,19 @@ class DropoutWrapper(CellWrapper):
       dropout: by a bool, or by one per child. By default all do but an LSTM's `c` and TensorArrays.
   """
 
-  def __init__(self, cell: Any, input_keep_prob: Any = 1.0, output_keep_prob: Any = 1.0, state_keep_prob: Any = 1.0, variational_recurrent: bool = False, input_size: Any = None, dtype: Any = None, seed: int | None = None, dropout_state_filter_visitor: Callable[[Any], Any] | None = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    input_keep_prob: Any = 1.0,
+    output_keep_prob: Any = 1.0,
+    state_keep_prob: Any = 1.0,
+    variational_recurrent: bool = False,
+    input_size: Any = None,
+    dtype: Any = None,
+    seed: int | None = None,
+    dropout_state_filter_visitor: Callable[[Any], Any] | None = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(cell, **kwargs)
     self._dropout_state_filter = dropout_state_filter_visitor or _droppable_state
     if not callable(self._dropout_state_filter):
@@ -101,8 +120,14 @@ class DropoutWrapper(CellWrapper):
     if dtype is None:
       raise ValueError("When variational_recurrent=True, dtype must be provided")
     if input_size is None and self._drops("input"):
-      raise ValueError("When variational_recurrent=True and input_keep_prob < 1.0 or is unknown, input_size must be provided")
-    for role, sizes in ("input", input_size), ("state", cell.state_size), ("output", cell.output_size):
+      raise ValueError(
+        "When variational_recurrent=True and input_keep_prob < 1.0 or is unknown, input_size must be provided"
+      )
+    for role, sizes in (
+      ("input", input_size),
+      ("state", cell.state_size),
+      ("output", cell.output_size),
+    ):
       if self._drops(role):
         shapes = [[1, *tensor_shape.as_shape(size).as_list()] for size in nest.flatten(sizes)]
         noise = [
@@ -129,7 +154,9 @@ class DropoutWrapper(CellWrapper):
     if not self._drops(role):
       return values
     keep, flat = getattr(self, f"_{role}_keep_prob"), nest.flatten(values)
-    chosen = _chosen_leaves(self._dropout_state_filter if role == "state" else lambda _: True, values)
+    chosen = _chosen_leaves(
+      self._dropout_state_filter if role == "state" else lambda _: True, values
+    )
     for index in itertools.compress(range(len(flat)), chosen):
       if self._variational_recurrent:
         noise = getattr(self, f"_{role}_noise")[index]
@@ -221,7 +248,9 @@ class MultiRNNCell(RNNCell):
     if not self._state_is_tuple:
       state = array_ops.split(state, [cell.state_size for cell in self._cells], axis=1)
     elif not nest.is_nested(state) or len(state) < len(self._cells):
-      raise ValueError(f"Expected state to be a tuple of length {len(self._cells)}, but received: {state}")
+      raise ValueError(
+        f"Expected state to be a tuple of length {len(self._cells)}, but received: {state}"
+      )
     states = []
     for index, cell in enumerate(self._cells):
       with variable_scope.variable_scope(f"cell_{index}"):

@@ -17,7 +17,14 @@ def _check_steps(inputs: Any) -> None:
 
 
 @tf_export("nn.static_rnn")
-def static_rnn(cell: Any, inputs: Sequence[Any], initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None) -> tuple[list[Any], Any]:
+def static_rnn(
+  cell: Any,
+  inputs: Sequence[Any],
+  initial_state: Any = None,
+  dtype: Any = None,
+  sequence_length: Any = None,
+  scope: Any = None,
+) -> tuple[list[Any], Any]:
   """Runs `cell` on each of `inputs`, and returns the list of outputs and the last state.
 
   The other arguments are those of `dynamic_rnn`.
@@ -49,7 +56,14 @@ def static_rnn(cell: Any, inputs: Sequence[Any], initial_state: Any = None, dtyp
 
 
 @tf_export("nn.static_state_saving_rnn")
-def static_state_saving_rnn(cell: Any, inputs: Sequence[Any], state_saver: Any, state_name: Any, sequence_length: Any = None, scope: Any = None) -> tuple[list[Any], Any]:
+def static_state_saving_rnn(
+  cell: Any,
+  inputs: Sequence[Any],
+  state_saver: Any,
+  state_name: Any,
+  sequence_length: Any = None,
+  scope: Any = None,
+) -> tuple[list[Any], Any]:
   """Like `static_rnn`, from `state_saver.state(name)` and ending in `save_state(name, value)`.
 
   `state_name` has a name for each tensor of the state. Fetching the last output or the state saves.
@@ -78,7 +92,16 @@ def _reverse_steps(steps: Sequence[Any], lengths: Any) -> list[Any]:
 
 
 @tf_export("nn.static_bidirectional_rnn")
-def static_bidirectional_rnn(cell_fw: Any, cell_bw: Any, inputs: Sequence[Any], initial_state_fw: Any = None, initial_state_bw: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None) -> tuple[Any, Any, Any]:
+def static_bidirectional_rnn(
+  cell_fw: Any,
+  cell_bw: Any,
+  inputs: Sequence[Any],
+  initial_state_fw: Any = None,
+  initial_state_bw: Any = None,
+  dtype: Any = None,
+  sequence_length: Any = None,
+  scope: Any = None,
+) -> tuple[Any, Any, Any]:
   """Runs a `static_rnn` each way. Returns their outputs side by side, and each one's last state."""
   rnn_cell_base.assert_like_rnncell("cell_fw", cell_fw)
   rnn_cell_base.assert_like_rnncell("cell_bw", cell_bw)

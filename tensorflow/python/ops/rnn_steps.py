@@ -6,7 +6,14 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, control_flow_context, math_ops, rnn_cell_base, tensor_array_ops, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_context,
+  math_ops,
+  rnn_cell_base,
+  tensor_array_ops,
+  variable_scope,
+)
 from tensorflow.python.util import nest
 
 
@@ -25,7 +32,9 @@ def transpose_batch_time(x: Tensor) -> Tensor:
   """Swaps the first two axes. A vector or scalar stays as it is."""
   x = ops.convert_to_tensor(x)
   if x.shape.rank is None:
-    return array_ops.transpose(x, array_ops.concat([[1, 0], math_ops.range(2, array_ops.rank(x))], 0))
+    return array_ops.transpose(
+      x, array_ops.concat([[1, 0], math_ops.range(2, array_ops.rank(x))], 0)
+    )
   return x if x.shape.rank < 2 else array_ops.transpose(x, [1, 0, *range(2, x.shape.rank)])
 
 
@@ -49,13 +58,17 @@ def as_lengths(sequence_length: Any) -> Tensor:
   """Returns an int32 vector."""
   lengths = math_ops.cast(ops.convert_to_tensor(sequence_length), dtypes.int32)
   if lengths.shape.rank not in (None, 1):
-    raise ValueError(f"sequence_length must be a vector of length batch_size, but saw shape: {lengths.shape}")
+    raise ValueError(
+      f"sequence_length must be a vector of length batch_size, but saw shape: {lengths.shape}"
+    )
   return lengths
 
 
 def unstacked(x: Tensor) -> tensor_array_ops.TensorArray:
   """Returns the steps of a time-major tensor."""
-  return tensor_array_ops.TensorArray(x.dtype, array_ops.shape(x)[0], element_shape=x.shape[1:]).unstack(x)
+  return tensor_array_ops.TensorArray(
+    x.dtype, array_ops.shape(x)[0], element_shape=x.shape[1:]
+  ).unstack(x)
 
 
 def starting_state(cell: Any, initial_state: Any, batch_size: Any, dtype: Any) -> Any:
@@ -120,7 +133,9 @@ def output_dtype(dtype: Any, state: Any) -> Any:
     return dtype
   found = {x.dtype.base_dtype for x in nest.flatten(state)}
   if len(found) != 1:
-    raise ValueError(f"Unable to infer a single dtype from the state, so give one. Its types: {found}")
+    raise ValueError(
+      f"Unable to infer a single dtype from the state, so give one. Its types: {found}"
+    )
   return found.pop()
 
 

@@ -61,6 +61,20 @@ def convolutional_network() -> tuple[Any, Any]:
   return _classify(images, tf.reshape(x, [-1, 7 * 7 * 64]), [1024], batch=64)
 
 
+def lstm_language_model() -> tuple[Any, Any]:
+  """Two layers of 200 units, on 20 sequences of 20 words out of 10,000."""
+  words = tf.placeholder(tf.int32, [None, None])
+  x = tf.nn.embedding_lookup(tf.get_variable("embedding", [10000, 200]), words[:, :-1])
+  cell = tf.nn.rnn_cell.MultiRNNCell([tf.nn.rnn_cell.LSTMCell(200) for _ in range(2)])
+  outputs, _ = tf.nn.dynamic_rnn(cell, x, dtype=tf.float32)
+  logits = tf.nn.xw_plus_b(tf.reshape(outputs, [-1, 200]), *_layer(200, 10000))
+  labels = tf.reshape(words[:, 1:], [-1])
+  losses = tf.nn.sparse_softmax_cross_entropy_with_logits(labels=labels, logits=logits)
+  loss = tf.reduce_mean(losses)
+  feed = {words: np.random.RandomState(0).randint(0, 10000, [20, 21]).astype(np.int32)}
+  return [loss, tf.train.GradientDescentOptimizer(0.1).minimize(loss)], feed
+
+
 CASES = {
   case.__name__: case
   for case in (
@@ -69,5 +83,6 @@ CASES = {
     thousand_iterations,
     perceptron,
     convolutional_network,
+    lstm_language_model,
   )
 }

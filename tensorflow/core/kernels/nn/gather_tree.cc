@@ -23,8 +23,9 @@ absl::Status GatherTree(KernelContext& ctx) {
     int64_t beam = column % width;
     for (int64_t time = length - 1; time >= 0; --time) {
       if (beam < 0 || beam >= width) {
-        return errors::InvalidArgument("Saw invalid parent id ", beam, " at (batch, time, beam) = (",
-                                       batch, ", ", time, ", ", column % width, ")");
+        return errors::InvalidArgument("Saw invalid parent id ", beam,
+                                       " at (batch, time, beam) = (", batch, ", ", time, ", ",
+                                       column % width, ")");
       }
       const int64_t source = time * stride + batch * width + beam;
       beams[time * stride + column] = tokens[source];

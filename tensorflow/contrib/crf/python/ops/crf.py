@@ -26,28 +26,45 @@ def _pick_last(values: Tensor, indices: Tensor) -> Tensor:
   return array_ops.gather(array_ops.reshape(values, [-1]), positions)
 
 
-def crf_unary_score(tag_indices: TensorLike, sequence_lengths: TensorLike, inputs: TensorLike) -> Tensor:
+def crf_unary_score(
+  tag_indices: TensorLike, sequence_lengths: TensorLike, inputs: TensorLike
+) -> Tensor:
   """Returns the sum of the unary scores of each row's tags."""
   tags, inputs = ops.convert_to_tensor(tag_indices), ops.convert_to_tensor(inputs)
   tags.shape.assert_is_compatible_with(inputs.shape[:2])
   return _sum_steps(_pick_last(inputs, tags), sequence_lengths)
 
 
-def crf_binary_score(tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
+def crf_binary_score(
+  tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
+) -> Tensor:
   """Returns the sum of the transition scores of each row's tags."""
-  tags, transitions = math_ops.cast(tag_indices, dtypes.int32), ops.convert_to_tensor(transition_params)
+  tags, transitions = (
+    math_ops.cast(tag_indices, dtypes.int32),
+    ops.convert_to_tensor(transition_params),
+  )
   pairs = tags[:, :-1] * array_ops.shape(transitions)[0] + tags[:, 1:]
   scores = array_ops.gather(array_ops.reshape(transitions, [-1]), pairs)
   return _sum_steps(scores, rnn_steps.as_lengths(sequence_lengths) - 1)
 
 
-def crf_sequence_score(inputs: TensorLike, tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
+def crf_sequence_score(
+  inputs: TensorLike,
+  tag_indices: TensorLike,
+  sequence_lengths: TensorLike,
+  transition_params: TensorLike,
+) -> Tensor:
   """Returns the score of each row's tags."""
   unary = crf_unary_score(tag_indices, sequence_lengths, inputs)
   return unary + crf_binary_score(tag_indices, sequence_lengths, transition_params)
 
 
-def crf_multitag_sequence_score(inputs: TensorLike, tag_bitmap: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
+def crf_multitag_sequence_score(
+  inputs: TensorLike,
+  tag_bitmap: TensorLike,
+  sequence_lengths: TensorLike,
+  transition_params: TensorLike,
+) -> Tensor:
   """Like `crf_log_norm`, over only the sequences whose tags are all true in `tag_bitmap`."""
   inputs = ops.convert_to_tensor(inputs)
   allowed = array_ops.where(tag_bitmap, inputs, array_ops.zeros_like(inputs) - math.inf)
@@ -78,7 +95,9 @@ class CrfDecodeForwardRnnCell(_TransitionCell):
 
   def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:  # type: ignore[override]
     scores = self._extend(state)
-    return math_ops.argmax(scores, 1, output_type=dtypes.int32), inputs + math_ops.reduce_max(scores, 1)
+    return math_ops.argmax(scores, 1, output_type=dtypes.int32), inputs + math_ops.reduce_max(
+      scores, 1
+    )
 
 
 class CrfDecodeBackwardRnnCell(rnn_cell_base.UnitsMixin, rnn_cell_base.RNNCell):
@@ -95,10 +114,14 @@ class CrfDecodeBackwardRnnCell(rnn_cell_base.UnitsMixin, rnn_cell_base.RNNCell):
     return tags, tags
 
 
-def crf_log_norm(inputs: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike) -> Tensor:
+def crf_log_norm(
+  inputs: TensorLike, sequence_lengths: TensorLike, transition_params: TensorLike
+) -> Tensor:
   """Returns the log-sum-exp of the scores of all sequences of tags; 0 for an empty row."""
   inputs, lengths = ops.convert_to_tensor(inputs), rnn_steps.as_lengths(sequence_lengths)
-  _, ends = rnn.dynamic_rnn(CrfForwardRnnCell(transition_params), _later_steps(inputs), lengths - 1, inputs[:, 0])
+  _, ends = rnn.dynamic_rnn(
+    CrfForwardRnnCell(transition_params), _later_steps(inputs), lengths - 1, inputs[:, 0]
+  )
   total = math_ops.reduce_logsumexp(ends, 1)
   return array_ops.where(lengths > 0, total, array_ops.zeros_like(total))
 
@@ -108,24 +131,35 @@ def _later_steps(inputs: Tensor) -> Tensor:
   return array_ops.pad(inputs[:, 1:], [[0, 0], [0, 1], [0, 0]])
 
 
-def crf_log_likelihood(inputs: TensorLike, tag_indices: TensorLike, sequence_lengths: TensorLike, transition_params: Any = None) -> tuple[Tensor, Any]:
+def crf_log_likelihood(
+  inputs: TensorLike,
+  tag_indices: TensorLike,
+  sequence_lengths: TensorLike,
+  transition_params: Any = None,
+) -> tuple[Tensor, Any]:
   """Returns the log-probability of each row's tags, and `transition_params`.
 
   By default those are a new variable, "transitions".
   """
   inputs = ops.convert_to_tensor(inputs)
   if transition_params is None:
-    transition_params = variable_scope.get_variable("transitions", [inputs.shape[2]] * 2, inputs.dtype)
+    transition_params = variable_scope.get_variable(
+      "transitions", [inputs.shape[2]] * 2, inputs.dtype
+    )
   score = crf_sequence_score(inputs, tag_indices, sequence_lengths, transition_params)
   return score - crf_log_norm(inputs, sequence_lengths, transition_params), transition_params
 
 
-def crf_decode(potentials: TensorLike, transition_params: TensorLike, sequence_length: TensorLike) -> tuple[Tensor, Tensor]:
+def crf_decode(
+  potentials: TensorLike, transition_params: TensorLike, sequence_length: TensorLike
+) -> tuple[Tensor, Tensor]:
   """Returns each row's best tags, `[batch, time]`, and their score."""
   potentials, lengths = ops.convert_to_tensor(potentials), rnn_steps.as_lengths(sequence_length)
   moves = math_ops.maximum(lengths - 1, 0)
   forward = CrfDecodeForwardRnnCell(transition_params)
-  pointers, ends = rnn.dynamic_rnn(forward, _later_steps(potentials), moves, potentials[:, 0], dtypes.int32)
+  pointers, ends = rnn.dynamic_rnn(
+    forward, _later_steps(potentials), moves, potentials[:, 0], dtypes.int32
+  )
   last = array_ops.expand_dims(math_ops.argmax(ends, 1, output_type=dtypes.int32), 1)
   backward = CrfDecodeBackwardRnnCell(forward.state_size)
   earlier, _ = rnn.dynamic_rnn(backward, rnn.reverse_time(pointers, moves, False), moves, last)

@@ -4,7 +4,13 @@ from typing import Any
 
 from tensorflow.contrib.cudnn_rnn.python.ops import stacks
 from tensorflow.contrib.cudnn_rnn.python.ops.cudnn_rnn_ops import (  # noqa: F401
-  CUDNN_GRU, CUDNN_INPUT_LINEAR_MODE, CUDNN_LSTM, CUDNN_RNN_BIDIRECTION, CUDNN_RNN_RELU, CUDNN_RNN_TANH, CUDNN_RNN_UNIDIRECTION,
+  CUDNN_GRU,
+  CUDNN_INPUT_LINEAR_MODE,
+  CUDNN_LSTM,
+  CUDNN_RNN_BIDIRECTION,
+  CUDNN_RNN_RELU,
+  CUDNN_RNN_TANH,
+  CUDNN_RNN_UNIDIRECTION,
 )
 from tensorflow.python.framework import dtypes
 from tensorflow.python.framework.ops import Tensor
@@ -21,7 +27,19 @@ class _CudnnRNN(stacks.Stack, base.Layer):
 
   _CELL_NAME = "basic_rnn_cell"
 
-  def __init__(self, num_layers: int, num_units: int, input_mode: str = "linear_input", direction: str = "unidirectional", dropout: Any = 0.0, seed: int | None = None, dtype: Any = dtypes.float32, kernel_initializer: Any = None, bias_initializer: Any = None, name: str | None = None) -> None:
+  def __init__(
+    self,
+    num_layers: int,
+    num_units: int,
+    input_mode: str = "linear_input",
+    direction: str = "unidirectional",
+    dropout: Any = 0.0,
+    seed: int | None = None,
+    dtype: Any = dtypes.float32,
+    kernel_initializer: Any = None,
+    bias_initializer: Any = None,
+    name: str | None = None,
+  ) -> None:
     super().__init__(dtype=dtype, name=name)
     self._describe(num_layers, num_units, input_mode, direction, dropout, seed)
     self._kernel_initializer = kernel_initializer or init_ops.GlorotUniform(seed)
@@ -32,14 +50,20 @@ class _CudnnRNN(stacks.Stack, base.Layer):
     units = self.num_units
 
     def draw_kernel(shape: Any, dtype: Any, partition_info: Any = None) -> Tensor:
-      rows = [[self._kernel_initializer([units, d], dtype=dtype) for _ in range(gates)] for d in depths]
+      rows = [
+        [self._kernel_initializer([units, d], dtype=dtype) for _ in range(gates)] for d in depths
+      ]
       return array_ops.transpose(array_ops.concat([array_ops.concat(row, 0) for row in rows], 1))
 
     def draw_bias(shape: Any, dtype: Any, partition_info: Any = None) -> Tensor:
-      sums = [sum(self._bias_initializer([units], dtype=dtype) for _ in depths) for _ in range(gates)]
+      sums = [
+        sum(self._bias_initializer([units], dtype=dtype) for _ in depths) for _ in range(gates)
+      ]
       return array_ops.concat(sums, 0)
 
-    kernel = self.add_weight(f"{prefix}/kernel", [sum(depths), gates * units], initializer=draw_kernel)
+    kernel = self.add_weight(
+      f"{prefix}/kernel", [sum(depths), gates * units], initializer=draw_kernel
+    )
     return kernel, self.add_weight(f"{prefix}/bias", [gates * units], initializer=draw_bias)
 
   def _add_direction(self, prefix: str, depth: int) -> Any:
@@ -59,7 +83,9 @@ class _CudnnRNN(stacks.Stack, base.Layer):
       layer, backward = divmod(index, self.num_dirs)
       scope = f"rnn/multi_rnn_cell/cell_{layer}"
       if self.num_dirs == 2:
-        scope = f"stack_bidirectional_rnn/cell_{layer}/bidirectional_rnn/{'bw' if backward else 'fw'}"
+        scope = (
+          f"stack_bidirectional_rnn/cell_{layer}/bidirectional_rnn/{'bw' if backward else 'fw'}"
+        )
       self._directions.append(self._add_direction(f"{scope}/{self._CELL_NAME}", depth))
     self.built = True
 
@@ -68,14 +94,23 @@ class _CudnnRNN(stacks.Stack, base.Layer):
     count = 2 if self._rnn_mode == CUDNN_LSTM else 1
     return ([self.num_layers * self.num_dirs, batch_size, self.num_units],) * count
 
-  def call(self, inputs: Tensor, initial_state: Any = None, sequence_lengths: Any = None, time_major: bool = True, training: Any = True) -> tuple[Tensor, tuple[Tensor, ...]]:
+  def call(
+    self,
+    inputs: Tensor,
+    initial_state: Any = None,
+    sequence_lengths: Any = None,
+    time_major: bool = True,
+    training: Any = True,
+  ) -> tuple[Tensor, tuple[Tensor, ...]]:
     """Returns the top layer's outputs, and the tuple of the last `h` and any `c`.
 
     Unless `time_major`, the batch is the first axis of the states too.
     """
     if initial_state is None:
       shapes = self.state_shape(rnn_steps.size_of(inputs, 1 if time_major else 0))
-      initial_state = tuple(array_ops.zeros(s if time_major else [s[1], s[0], s[2]], self.dtype) for s in shapes)
+      initial_state = tuple(
+        array_ops.zeros(s if time_major else [s[1], s[0], s[2]], self.dtype) for s in shapes
+      )
     if not isinstance(initial_state, tuple):
       raise TypeError(f"Invalid initial_state type: {type(initial_state)}, expecting tuple.")
     weights = [self._arrange(variables) for variables in self._directions]
@@ -101,7 +136,10 @@ class CudnnGRU(_CudnnRNN):
     )
 
   def _arrange(self, variables: Any) -> stacks.Weights:
-    gates, (kernel, bias), (recurrent, recurrent_bias) = super()._arrange(variables[0]), *variables[1:]
+    gates, (kernel, bias), (recurrent, recurrent_bias) = (
+      super()._arrange(variables[0]),
+      *variables[1:],
+    )
     return stacks.Weights(
       array_ops.concat([gates.kernel, kernel], 1),
       array_ops.concat([gates.recurrent_kernel, recurrent], 1),

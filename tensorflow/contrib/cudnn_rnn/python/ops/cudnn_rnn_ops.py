@@ -29,10 +29,20 @@ class CudnnCompatibleGRUCell(rnn_cell_impl.GRUCell):
     super().__init__(num_units, reuse=reuse, kernel_initializer=kernel_initializer)
 
   def build(self, inputs_shape: Any) -> None:
-    depth, units, start = rnn_cell_base.input_depth(inputs_shape), self._num_units, self._kernel_initializer
-    self._gate_kernel, self._gate_bias = self._add_affine("gates/", [depth + units, 2 * units], start, init_ops.Ones())
-    self._candidate_input_kernel, self._candidate_input_bias = self._add_affine("candidate/input_projection/", [depth, units], start)
-    self._candidate_hidden_kernel, self._candidate_hidden_bias = self._add_affine("candidate/hidden_projection/", [units, units], start)
+    depth, units, start = (
+      rnn_cell_base.input_depth(inputs_shape),
+      self._num_units,
+      self._kernel_initializer,
+    )
+    self._gate_kernel, self._gate_bias = self._add_affine(
+      "gates/", [depth + units, 2 * units], start, init_ops.Ones()
+    )
+    self._candidate_input_kernel, self._candidate_input_bias = self._add_affine(
+      "candidate/input_projection/", [depth, units], start
+    )
+    self._candidate_hidden_kernel, self._candidate_hidden_bias = self._add_affine(
+      "candidate/hidden_projection/", [units, units], start
+    )
     self.built = True
 
   def _candidate(self, inputs: Tensor, state: Tensor, reset: Tensor) -> Tensor:
@@ -48,7 +58,17 @@ class _FlatRNN(stacks.Stack):
   direction of each layer has one per gate for the inputs, and then one per gate for the state.
   """
 
-  def __init__(self, num_layers: int, num_units: int, input_size: int, input_mode: str = "linear_input", direction: str = "unidirectional", dtype: Any = dtypes.float32, dropout: float = 0.0, seed: int = 0) -> None:
+  def __init__(
+    self,
+    num_layers: int,
+    num_units: int,
+    input_size: int,
+    input_mode: str = "linear_input",
+    direction: str = "unidirectional",
+    dtype: Any = dtypes.float32,
+    dropout: float = 0.0,
+    seed: int = 0,
+  ) -> None:
     self._describe(num_layers, num_units, input_mode, direction, dropout, seed)
     self.input_size, self._dtype = input_size, dtype
     depths = [size for depth in self._depths(input_size) for size in (depth, num_units)]
@@ -83,7 +103,9 @@ class _FlatRNN(stacks.Stack):
       if self._rnn_mode == "gru":
         bias[-1] = w_bias[-1]
       kernels = (array_ops.transpose(array_ops.concat(parts, 0)) for parts in (w, r))
-      result.append(stacks.Weights(next(kernels), next(kernels), array_ops.concat(bias, 0), r_bias[-1]))
+      result.append(
+        stacks.Weights(next(kernels), next(kernels), array_ops.concat(bias, 0), r_bias[-1])
+      )
     return result
 
 
@@ -92,16 +114,42 @@ class CudnnLSTM(_FlatRNN):
 
   _rnn_mode = CUDNN_LSTM
 
-  def __call__(self, input_data: Any, input_h: Any, input_c: Any, params: Any, sequence_lengths: Any = None, time_major: bool = True, is_training: Any = True) -> tuple[Tensor, ...]:
+  def __call__(
+    self,
+    input_data: Any,
+    input_h: Any,
+    input_c: Any,
+    params: Any,
+    sequence_lengths: Any = None,
+    time_major: bool = True,
+    is_training: Any = True,
+  ) -> tuple[Tensor, ...]:
     """Returns the outputs, and the last `h` and `c`."""
-    outputs, states = self._run(self._unpack(params), input_data, [input_h, input_c], sequence_lengths, time_major, is_training)
+    outputs, states = self._run(
+      self._unpack(params),
+      input_data,
+      [input_h, input_c],
+      sequence_lengths,
+      time_major,
+      is_training,
+    )
     return outputs, *states
 
 
 class _FlatRNNWithoutMemory(_FlatRNN):
-  def __call__(self, input_data: Any, input_h: Any, params: Any, sequence_lengths: Any = None, time_major: bool = True, is_training: Any = True) -> tuple[Tensor, ...]:
+  def __call__(
+    self,
+    input_data: Any,
+    input_h: Any,
+    params: Any,
+    sequence_lengths: Any = None,
+    time_major: bool = True,
+    is_training: Any = True,
+  ) -> tuple[Tensor, ...]:
     """Returns the outputs and the last state."""
-    outputs, states = self._run(self._unpack(params), input_data, [input_h], sequence_lengths, time_major, is_training)
+    outputs, states = self._run(
+      self._unpack(params), input_data, [input_h], sequence_lengths, time_major, is_training
+    )
     return outputs, *states
 
 

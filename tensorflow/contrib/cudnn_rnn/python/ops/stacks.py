@@ -28,7 +28,15 @@ class Stack:
 
   _rnn_mode: str
 
-  def _describe(self, num_layers: int, num_units: int, input_mode: str, direction: str, dropout: Any, seed: int | None) -> None:
+  def _describe(
+    self,
+    num_layers: int,
+    num_units: int,
+    input_mode: str,
+    direction: str,
+    dropout: Any,
+    seed: int | None,
+  ) -> None:
     if direction not in ("unidirectional", "bidirectional"):
       raise ValueError(f"Invalid direction: {direction}, expecting unidirectional or bidirectional")
     if input_mode != "linear_input":
@@ -59,7 +67,9 @@ class Stack:
     candidate = math_ops.tanh(xs[2] + reset * (hs[2] + weights.recurrent_bias))
     return (keep * h + (1 - keep) * candidate,)
 
-  def _run_direction(self, weights: Weights, x: Tensor, state: Any, lengths: Any, backward: bool) -> tuple[Tensor, Any]:
+  def _run_direction(
+    self, weights: Weights, x: Tensor, state: Any, lengths: Any, backward: bool
+  ) -> tuple[Tensor, Any]:
     x = rnn.reverse_time(x, lengths, time_major=True) if backward else x
     for part in state:
       part.set_shape([None, self.num_units])
@@ -68,7 +78,15 @@ class Stack:
     )
     return rnn.reverse_time(y, lengths, time_major=True) if backward else y, state
 
-  def _run(self, weights: Sequence[Weights], x: Any, states: Sequence[Any], lengths: Any, time_major: bool, training: Any) -> tuple[Tensor, tuple[Tensor, ...]]:
+  def _run(
+    self,
+    weights: Sequence[Weights],
+    x: Any,
+    states: Sequence[Any],
+    lengths: Any,
+    time_major: bool,
+    training: Any,
+  ) -> tuple[Tensor, tuple[Tensor, ...]]:
     """`states` are `h` and any `c`: `[layers * directions, batch, units]`, if `time_major`."""
     x = ops.convert_to_tensor(x) if time_major else rnn_steps.transpose_batch_time(x)
     axis = 0 if time_major else 1
@@ -77,7 +95,9 @@ class Stack:
     for first in range(0, len(weights), self.num_dirs):
       if first and (not isinstance(self._dropout, int | float) or self._dropout):
         x = smart_cond.smart_cond(
-          training, lambda x=x: nn_ops.dropout(x, rate=self._dropout, seed=self._seed or None), lambda x=x: x
+          training,
+          lambda x=x: nn_ops.dropout(x, rate=self._dropout, seed=self._seed or None),
+          lambda x=x: x,
         )
       indices = range(first, first + self.num_dirs)
       results = [self._run_direction(weights[i], x, starts[i], lengths, i > first) for i in indices]

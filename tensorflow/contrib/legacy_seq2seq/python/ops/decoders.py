@@ -6,13 +6,23 @@ from typing import Any
 from tensorflow.contrib.rnn.python.ops.core_rnn_cell import _linear
 from tensorflow.python.framework import ops, smart_cond
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, embedding_ops, math_ops, nn_ops, rnn_cell_base, rnn_steps, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  embedding_ops,
+  math_ops,
+  nn_ops,
+  rnn_cell_base,
+  rnn_steps,
+  variable_scope,
+)
 from tensorflow.python.util import nest
 
 Decoded = tuple[list[Tensor], Any]  # The outputs, and the last state.
 
 
-def _unroll(step: Callable[..., Any], inputs: Sequence[Any], state: Any, loop_function: Any) -> Decoded:
+def _unroll(
+  step: Callable[..., Any], inputs: Sequence[Any], state: Any, loop_function: Any
+) -> Decoded:
   outputs: list[Tensor] = []
   for time, x in enumerate(inputs):
     if time:
@@ -25,13 +35,30 @@ def _unroll(step: Callable[..., Any], inputs: Sequence[Any], state: Any, loop_fu
   return outputs, state
 
 
-def rnn_decoder(decoder_inputs: Sequence[Any], initial_state: Any, cell: Any, loop_function: Any = None, scope: Any = None) -> Decoded:
+def rnn_decoder(
+  decoder_inputs: Sequence[Any],
+  initial_state: Any,
+  cell: Any,
+  loop_function: Any = None,
+  scope: Any = None,
+) -> Decoded:
   """Runs `cell` on each input. `loop_function(previous_output, i)` replaces all but the first."""
   with variable_scope.variable_scope(scope or "rnn_decoder"):
     return _unroll(cell, decoder_inputs, initial_state, loop_function)
 
 
-def attention_decoder(decoder_inputs: Sequence[Any], initial_state: Any, attention_states: Tensor, cell: Any, output_size: int | None = None, num_heads: int = 1, loop_function: Any = None, dtype: Any = None, scope: Any = None, initial_state_attention: bool = False) -> Decoded:
+def attention_decoder(
+  decoder_inputs: Sequence[Any],
+  initial_state: Any,
+  attention_states: Tensor,
+  cell: Any,
+  output_size: int | None = None,
+  num_heads: int = 1,
+  loop_function: Any = None,
+  dtype: Any = None,
+  scope: Any = None,
+  initial_state_attention: bool = False,
+) -> Decoded:
   """Like `rnn_decoder`, reading `attention_states`, `[batch, time, size]` (Vinyals et al., 2015).
 
   What the heads read goes into the step's output and the next step's input. The first step gets
@@ -78,23 +105,35 @@ def attention_decoder(decoder_inputs: Sequence[Any], initial_state: Any, attenti
     return outputs, state
 
 
-def _extract_argmax_and_embed(embedding: Any, output_projection: Any = None, update_embedding: bool = True) -> Callable[[Tensor, int], Tensor]:
+def _extract_argmax_and_embed(
+  embedding: Any, output_projection: Any = None, update_embedding: bool = True
+) -> Callable[[Tensor, int], Tensor]:
   """Returns a `loop_function` that embeds the likeliest symbol of the previous output."""
 
   def loop_function(previous: Tensor, _: int) -> Tensor:
-    logits = previous if output_projection is None else nn_ops.xw_plus_b(previous, *output_projection)
+    logits = (
+      previous if output_projection is None else nn_ops.xw_plus_b(previous, *output_projection)
+    )
     embedded = embedding_ops.embedding_lookup(embedding, math_ops.argmax(logits, 1))
     return embedded if update_embedding else array_ops.stop_gradient(embedded)
 
   return loop_function
 
 
-def embed(symbols: Sequence[Any], embedding: Any, output_projection: Any, feed_previous: Any, update_embedding: bool) -> tuple[list[Tensor], Any]:
+def embed(
+  symbols: Sequence[Any],
+  embedding: Any,
+  output_projection: Any,
+  feed_previous: Any,
+  update_embedding: bool,
+) -> tuple[list[Tensor], Any]:
   """Returns a decoder's inputs and its `loop_function`. `feed_previous` may be a tensor."""
   inputs = [embedding_ops.embedding_lookup(embedding, ids) for ids in symbols]
   greedy = _extract_argmax_and_embed(embedding, output_projection, update_embedding)
   chooser = feed_previous if isinstance(feed_previous, Tensor) else bool(feed_previous)
-  return inputs, lambda previous, i: smart_cond.smart_cond(chooser, lambda: greedy(previous, i), lambda: inputs[i])
+  return inputs, lambda previous, i: smart_cond.smart_cond(
+    chooser, lambda: greedy(previous, i), lambda: inputs[i]
+  )
 
 
 def check_projection(output_projection: Any, num_symbols: int) -> None:
@@ -105,7 +144,17 @@ def check_projection(output_projection: Any, num_symbols: int) -> None:
     biases.shape.assert_is_compatible_with([num_symbols])
 
 
-def embedding_rnn_decoder(decoder_inputs: Sequence[Any], initial_state: Any, cell: Any, num_symbols: int, embedding_size: int, output_projection: Any = None, feed_previous: Any = False, update_embedding_for_previous: bool = True, scope: Any = None) -> Decoded:
+def embedding_rnn_decoder(
+  decoder_inputs: Sequence[Any],
+  initial_state: Any,
+  cell: Any,
+  num_symbols: int,
+  embedding_size: int,
+  output_projection: Any = None,
+  feed_previous: Any = False,
+  update_embedding_for_previous: bool = True,
+  scope: Any = None,
+) -> Decoded:
   """Runs `rnn_decoder` on the embeddings of vectors of symbols.
 
   Args:
@@ -116,14 +165,42 @@ def embedding_rnn_decoder(decoder_inputs: Sequence[Any], initial_state: Any, cel
   check_projection(output_projection, num_symbols)
   with variable_scope.variable_scope(scope or "embedding_rnn_decoder"):
     embedding = variable_scope.get_variable("embedding", [num_symbols, embedding_size])
-    inputs, loop = embed(decoder_inputs, embedding, output_projection, feed_previous, update_embedding_for_previous)
+    inputs, loop = embed(
+      decoder_inputs, embedding, output_projection, feed_previous, update_embedding_for_previous
+    )
     return rnn_decoder(inputs, initial_state, cell, loop)
 
 
-def embedding_attention_decoder(decoder_inputs: Sequence[Any], initial_state: Any, attention_states: Tensor, cell: Any, num_symbols: int, embedding_size: int, num_heads: int = 1, output_size: int | None = None, output_projection: Any = None, feed_previous: Any = False, update_embedding_for_previous: bool = True, dtype: Any = None, scope: Any = None, initial_state_attention: bool = False) -> Decoded:
+def embedding_attention_decoder(
+  decoder_inputs: Sequence[Any],
+  initial_state: Any,
+  attention_states: Tensor,
+  cell: Any,
+  num_symbols: int,
+  embedding_size: int,
+  num_heads: int = 1,
+  output_size: int | None = None,
+  output_projection: Any = None,
+  feed_previous: Any = False,
+  update_embedding_for_previous: bool = True,
+  dtype: Any = None,
+  scope: Any = None,
+  initial_state_attention: bool = False,
+) -> Decoded:
   """Like `embedding_rnn_decoder`, on `attention_decoder`."""
   check_projection(output_projection, num_symbols)
   with variable_scope.variable_scope(scope or "embedding_attention_decoder", dtype=dtype):
     embedding = variable_scope.get_variable("embedding", [num_symbols, embedding_size])
-    inputs, loop = embed(decoder_inputs, embedding, output_projection, feed_previous, update_embedding_for_previous)
-    return attention_decoder(inputs, initial_state, attention_states, cell, output_size, num_heads, loop, initial_state_attention=initial_state_attention)
+    inputs, loop = embed(
+      decoder_inputs, embedding, output_projection, feed_previous, update_embedding_for_previous
+    )
+    return attention_decoder(
+      inputs,
+      initial_state,
+      attention_states,
+      cell,
+      output_size,
+      num_heads,
+      loop,
+      initial_state_attention=initial_state_attention,
+    )

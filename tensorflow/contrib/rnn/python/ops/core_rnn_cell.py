@@ -5,7 +5,14 @@ from typing import Any
 
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, embedding_ops, init_ops, rnn_cell_base, rnn_cell_impl, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  embedding_ops,
+  init_ops,
+  rnn_cell_base,
+  rnn_cell_impl,
+  variable_scope,
+)
 from tensorflow.python.ops.rnn_cell_wrappers import CellWrapper
 from tensorflow.python.util import nest
 
@@ -18,7 +25,14 @@ class _Linear:
   It gets the variables "kernel" and "bias" in the current scope.
   """
 
-  def __init__(self, args: Any, output_size: int, build_bias: bool, bias_initializer: Any = None, kernel_initializer: Any = None) -> None:
+  def __init__(
+    self,
+    args: Any,
+    output_size: int,
+    build_bias: bool,
+    bias_initializer: Any = None,
+    kernel_initializer: Any = None,
+  ) -> None:
     parts = [] if args is None else nest.flatten(args)
     if not parts:
       raise ValueError("`args` must be specified")
@@ -38,7 +52,13 @@ class _Linear:
     return rnn_cell_impl.affine(nest.flatten(args), self._weights, self._biases)
 
 
-def _linear(args: Any, output_size: int, bias: bool, bias_initializer: Any = None, kernel_initializer: Any = None) -> Tensor:
+def _linear(
+  args: Any,
+  output_size: int,
+  bias: bool,
+  bias_initializer: Any = None,
+  kernel_initializer: Any = None,
+) -> Tensor:
   """Applies a new `_Linear` to `args`."""
   return _Linear(args, output_size, bias, bias_initializer, kernel_initializer)(args)
 
@@ -51,7 +71,9 @@ def _project(x: Tensor, width: int, activation: Any) -> Tensor:
 class OutputProjectionWrapper(CellWrapper):
   """Passes a cell's output through a dense layer."""
 
-  def __init__(self, cell: Any, output_size: int, activation: Any = None, reuse: Any = None) -> None:
+  def __init__(
+    self, cell: Any, output_size: int, activation: Any = None, reuse: Any = None
+  ) -> None:
     super().__init__(cell, _reuse=reuse)
     if output_size < 1:
       raise ValueError(f"Parameter output_size must be > 0: {output_size}.")
@@ -69,7 +91,14 @@ class OutputProjectionWrapper(CellWrapper):
 class InputProjectionWrapper(CellWrapper):
   """Passes a cell's inputs through a dense layer. The inputs' shape makes `input_size` needless."""
 
-  def __init__(self, cell: Any, num_proj: int, activation: Any = None, input_size: Any = None, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    num_proj: int,
+    activation: Any = None,
+    input_size: Any = None,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(cell, _reuse=reuse)
     self._num_proj, self._activation = num_proj, activation
 
@@ -80,16 +109,27 @@ class InputProjectionWrapper(CellWrapper):
 class EmbeddingWrapper(CellWrapper):
   """Feeds a cell the embeddings of ids. By default they start with a variance of 1."""
 
-  def __init__(self, cell: Any, embedding_classes: int, embedding_size: int, initializer: Any = None, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    embedding_classes: int,
+    embedding_size: int,
+    initializer: Any = None,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(cell, _reuse=reuse)
     if embedding_classes <= 0 or embedding_size <= 0:
-      raise ValueError(f"Both embedding_classes and embedding_size must be > 0: {embedding_classes}, {embedding_size}.")
+      raise ValueError(
+        f"Both embedding_classes and embedding_size must be > 0: {embedding_classes}, {embedding_size}."
+      )
     self._shape, self._initializer = (embedding_classes, embedding_size), initializer
 
   def call(self, inputs: Any, state: Any) -> tuple[Tensor, Any]:
     initializer = self._initializer or variable_scope.get_variable_scope().initializer
     initializer = initializer or init_ops.RandomUniform(-math.sqrt(3), math.sqrt(3))
     with ops.device("/cpu:0"):
-      table = variable_scope.get_variable("embedding", self._shape, nest.flatten(state)[0].dtype, initializer)
+      table = variable_scope.get_variable(
+        "embedding", self._shape, nest.flatten(state)[0].dtype, initializer
+      )
       embedded = embedding_ops.embedding_lookup(table, array_ops.reshape(inputs, [-1]))
     return self.cell(embedded, state)

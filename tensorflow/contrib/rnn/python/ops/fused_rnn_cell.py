@@ -13,7 +13,14 @@ class FusedRNNCell(abc.ABC):
   """Maps inputs, `[time, batch, depth]` or a list of steps, to outputs and a last state."""
 
   @abc.abstractmethod
-  def __call__(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None) -> tuple[Any, Any]:
+  def __call__(
+    self,
+    inputs: Any,
+    initial_state: Any = None,
+    dtype: Any = None,
+    sequence_length: Any = None,
+    scope: Any = None,
+  ) -> tuple[Any, Any]:
     """The arguments are those of `tf.nn.dynamic_rnn`."""
 
 
@@ -23,11 +30,20 @@ class FusedRNNCellAdaptor(FusedRNNCell):
   def __init__(self, cell: Any, use_dynamic_rnn: bool = False) -> None:
     self._cell, self._use_dynamic_rnn = cell, use_dynamic_rnn
 
-  def __call__(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None) -> tuple[Any, Any]:
+  def __call__(
+    self,
+    inputs: Any,
+    initial_state: Any = None,
+    dtype: Any = None,
+    sequence_length: Any = None,
+    scope: Any = None,
+  ) -> tuple[Any, Any]:
     is_list = isinstance(inputs, list)
     if self._use_dynamic_rnn:
       sequence = array_ops.stack(inputs) if is_list else inputs
-      outputs, state = rnn.dynamic_rnn(self._cell, sequence, sequence_length, initial_state, dtype, time_major=True, scope=scope)
+      outputs, state = rnn.dynamic_rnn(
+        self._cell, sequence, sequence_length, initial_state, dtype, time_major=True, scope=scope
+      )
       return array_ops.unstack(outputs) if is_list else outputs, state
     steps = inputs if is_list else array_ops.unstack(inputs)
     outputs, state = rnn.static_rnn(self._cell, steps, initial_state, dtype, sequence_length, scope)
@@ -40,13 +56,26 @@ class TimeReversedFusedRNN(FusedRNNCell):
   def __init__(self, cell: Any) -> None:
     self._cell = cell
 
-  def __call__(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None, scope: Any = None) -> tuple[Any, Any]:
+  def __call__(
+    self,
+    inputs: Any,
+    initial_state: Any = None,
+    dtype: Any = None,
+    sequence_length: Any = None,
+    scope: Any = None,
+  ) -> tuple[Any, Any]:
     def reverse(steps: Any) -> Any:
       if isinstance(steps, list):
         return array_ops.unstack(reverse(array_ops.stack(steps)))
       return rnn.reverse_time(steps, sequence_length, time_major=True)
 
-    outputs, state = self._cell(reverse(inputs), initial_state=initial_state, dtype=dtype, sequence_length=sequence_length, scope=scope)
+    outputs, state = self._cell(
+      reverse(inputs),
+      initial_state=initial_state,
+      dtype=dtype,
+      sequence_length=sequence_length,
+      scope=scope,
+    )
     return reverse(outputs), state
 
 
@@ -65,7 +94,14 @@ class _Step(rnn_cell_base.RNNCell):
     return nest.flatten(state)[-1], state
 
 
-def project_and_scan(inputs: Tensor, kernel: Any, bias: Any, step: Callable[[Tensor, Any], Any], state: Any, lengths: Any) -> tuple[Tensor, Any]:
+def project_and_scan(
+  inputs: Tensor,
+  kernel: Any,
+  bias: Any,
+  step: Callable[[Tensor, Any], Any],
+  state: Any,
+  lengths: Any,
+) -> tuple[Tensor, Any]:
   """Runs `state = step(x @ kernel + bias, state)` for each step `x` of time-major `inputs`.
 
   One large product before the loop is faster than a small one in each step.

@@ -4,9 +4,23 @@ from typing import Any
 
 from tensorflow.contrib.rnn.python.ops.core_rnn_cell import _linear
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import array_ops, init_ops, math_ops, nn_ops, rnn_cell_impl, variable_scope
+from tensorflow.python.ops import (
+  array_ops,
+  init_ops,
+  math_ops,
+  nn_ops,
+  rnn_cell_impl,
+  variable_scope,
+)
 from tensorflow.python.ops.math_ops import sigmoid, tanh
-from tensorflow.python.ops.rnn_cell_base import (LayerRNNCell, LSTMSizesMixin, LSTMStateTuple, RNNCell, UnitsMixin, input_depth)
+from tensorflow.python.ops.rnn_cell_base import (
+  LayerRNNCell,
+  LSTMSizesMixin,
+  LSTMStateTuple,
+  RNNCell,
+  UnitsMixin,
+  input_depth,
+)
 
 
 def _blend(gate: Tensor, kept: Tensor, new: Tensor) -> Tensor:
@@ -17,7 +31,14 @@ def _blend(gate: Tensor, kept: Tensor, new: Tensor) -> Tensor:
 class NASCell(LSTMSizesMixin, LayerRNNCell):
   """The cell that an architecture search found (Zoph and Le, 2017)."""
 
-  def __init__(self, num_units: int, num_proj: int | None = None, use_bias: bool = False, reuse: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    num_proj: int | None = None,
+    use_bias: bool = False,
+    reuse: Any = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(_reuse=reuse, **kwargs)
     self._num_units, self._num_proj, self._use_bias = num_units, num_proj, use_bias
 
@@ -29,7 +50,9 @@ class NASCell(LSTMSizesMixin, LayerRNNCell):
     if self._use_bias:
       self.bias = self.add_weight("bias", [width], initializer=init_ops.Zeros())
     if self._num_proj:
-      self.projection_weights = self.add_weight("projection_weights", [self._num_units, self._num_proj])
+      self.projection_weights = self.add_weight(
+        "projection_weights", [self._num_units, self._num_proj]
+      )
     self.built = True
 
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
@@ -47,7 +70,14 @@ class NASCell(LSTMSizesMixin, LayerRNNCell):
 class UGRNNCell(UnitsMixin, RNNCell):
   """A plain RNN with one gate, which keeps the state (Collins et al., 2017)."""
 
-  def __init__(self, num_units: int, initializer: Any = None, forget_bias: float = 1.0, activation: Any = tanh, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    initializer: Any = None,
+    forget_bias: float = 1.0,
+    activation: Any = tanh,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._initializer = num_units, initializer
     self._forget_bias, self._activation = forget_bias, activation
@@ -65,7 +95,15 @@ class IntersectionRNNCell(UnitsMixin, RNNCell):
   Inputs that are not `num_units` wide need `num_in_proj`, which projects them to that.
   """
 
-  def __init__(self, num_units: int, num_in_proj: int | None = None, initializer: Any = None, forget_bias: float = 1.0, y_activation: Any = nn_ops.relu, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    num_in_proj: int | None = None,
+    initializer: Any = None,
+    forget_bias: float = 1.0,
+    y_activation: Any = nn_ops.relu,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._num_input_proj, self._initializer = num_units, num_in_proj, initializer
     self._forget_bias, self._y_activation = forget_bias, y_activation
@@ -89,7 +127,14 @@ class IntersectionRNNCell(UnitsMixin, RNNCell):
 class SRUCell(rnn_cell_impl.StandardCell):
   """A simple recurrent unit, whose gates see only the inputs (Lei et al., 2017)."""
 
-  def __init__(self, num_units: int, activation: Any = None, reuse: Any = None, name: str | None = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    activation: Any = None,
+    reuse: Any = None,
+    name: str | None = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, **kwargs)
 
   def build(self, inputs_shape: Any) -> None:
@@ -112,7 +157,11 @@ class _IndependentCell(rnn_cell_impl.StandardCell):
 
   def _add_gates(self, prefix: str, shape: Any, count: int, bias: float = 0) -> list[Any]:
     width = count * self._num_units
-    starts = self._kernel_initializer, init_ops.RandomUniform(-1, 1), self._bias_initializer or init_ops.Constant(bias)
+    starts = (
+      self._kernel_initializer,
+      init_ops.RandomUniform(-1, 1),
+      self._bias_initializer or init_ops.Constant(bias),
+    )
     shapes = [input_depth(shape), width], [1, width], [width]
     return [
       self.add_weight(prefix + name, shape, initializer=start)
@@ -140,7 +189,16 @@ class IndRNNCell(_IndependentCell):
 class IndyGRUCell(_IndependentCell):
   """A GRU whose recurrent weights are vectors, not matrices."""
 
-  def __init__(self, num_units: int, activation: Any = None, reuse: Any = None, kernel_initializer: Any = None, bias_initializer: Any = None, name: str | None = None, dtype: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    activation: Any = None,
+    reuse: Any = None,
+    kernel_initializer: Any = None,
+    bias_initializer: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, dtype)
     self._kernel_initializer, self._bias_initializer = kernel_initializer, bias_initializer
 
@@ -159,7 +217,17 @@ class IndyGRUCell(_IndependentCell):
 class IndyLSTMCell(LSTMSizesMixin, _IndependentCell):
   """An LSTM whose recurrent weights are vectors, not matrices."""
 
-  def __init__(self, num_units: int, forget_bias: float = 1.0, activation: Any = None, reuse: Any = None, kernel_initializer: Any = None, bias_initializer: Any = None, name: str | None = None, dtype: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    forget_bias: float = 1.0,
+    activation: Any = None,
+    reuse: Any = None,
+    kernel_initializer: Any = None,
+    bias_initializer: Any = None,
+    name: str | None = None,
+    dtype: Any = None,
+  ) -> None:
     super().__init__(num_units, activation, reuse, name, dtype)
     self._forget_bias = forget_bias
     self._kernel_initializer, self._bias_initializer = kernel_initializer, bias_initializer

@@ -18,7 +18,18 @@ from tensorflow.python.ops.variable_scope import get_variable
 
 
 class _FrequencyCell(RNNCell):
-  def __init__(self, num_units: int, use_peepholes: bool, cell_clip: Any, initializer: Any, shards: int, forget_bias: float, feature_size: Any, frequency_skip: Any, reuse: Any) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool,
+    cell_clip: Any,
+    initializer: Any,
+    shards: int,
+    forget_bias: float,
+    feature_size: Any,
+    frequency_skip: Any,
+    reuse: Any,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._use_peepholes, self._cell_clip = num_units, use_peepholes, cell_clip
     self._initializer, self._shards, self._forget_bias = initializer, shards, forget_bias
@@ -26,7 +37,9 @@ class _FrequencyCell(RNNCell):
 
   def _windows(self, inputs: Tensor, start: int, end: int, offset: int = 0) -> list[Tensor]:
     if offset:
-      inputs = array_ops.pad(inputs, [[0, 0], [max(-offset, 0), max(offset, 0)]])[:, max(offset, 0) :]
+      inputs = array_ops.pad(inputs, [[0, 0], [max(-offset, 0), max(offset, 0)]])[
+        :, max(offset, 0) :
+      ]
     starts = range(start, end - self._feature_size + 1, self._frequency_skip)
     return [inputs[:, first : first + self._feature_size] for first in starts]
 
@@ -45,8 +58,29 @@ class TimeFreqLSTMCell(_FrequencyCell):
   Its sizes are those of one window; the state and the output have them for each.
   """
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, cell_clip: float | None = None, initializer: Any = None, num_unit_shards: int = 1, forget_bias: float = 1.0, feature_size: int | None = None, frequency_skip: int = 1, reuse: Any = None) -> None:
-    super().__init__(num_units, use_peepholes, cell_clip, initializer, num_unit_shards, forget_bias, feature_size, frequency_skip, reuse)
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    cell_clip: float | None = None,
+    initializer: Any = None,
+    num_unit_shards: int = 1,
+    forget_bias: float = 1.0,
+    feature_size: int | None = None,
+    frequency_skip: int = 1,
+    reuse: Any = None,
+  ) -> None:
+    super().__init__(
+      num_units,
+      use_peepholes,
+      cell_clip,
+      initializer,
+      num_unit_shards,
+      forget_bias,
+      feature_size,
+      frequency_skip,
+      reuse,
+    )
 
   @property
   def state_size(self) -> Any:
@@ -85,11 +119,42 @@ class GridLSTMCell(_FrequencyCell):
 
   _DIRECTIONS: tuple[str, ...] = ("",)
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, share_time_frequency_weights: bool = False, cell_clip: float | None = None, initializer: Any = None, num_unit_shards: int = 1, forget_bias: float = 1.0, feature_size: int | None = None, frequency_skip: int | None = None, num_frequency_blocks: Sequence[int] | None = None, start_freqindex_list: Any = None, end_freqindex_list: Any = None, couple_input_forget_gates: bool = False, state_is_tuple: bool = True, reuse: Any = None) -> None:
-    super().__init__(num_units, use_peepholes, cell_clip, initializer, num_unit_shards, forget_bias, feature_size, frequency_skip, reuse)
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    share_time_frequency_weights: bool = False,
+    cell_clip: float | None = None,
+    initializer: Any = None,
+    num_unit_shards: int = 1,
+    forget_bias: float = 1.0,
+    feature_size: int | None = None,
+    frequency_skip: int | None = None,
+    num_frequency_blocks: Sequence[int] | None = None,
+    start_freqindex_list: Any = None,
+    end_freqindex_list: Any = None,
+    couple_input_forget_gates: bool = False,
+    state_is_tuple: bool = True,
+    reuse: Any = None,
+  ) -> None:
+    super().__init__(
+      num_units,
+      use_peepholes,
+      cell_clip,
+      initializer,
+      num_unit_shards,
+      forget_bias,
+      feature_size,
+      frequency_skip,
+      reuse,
+    )
     if num_frequency_blocks is None:
       raise ValueError("Must specify num_frequency_blocks")
-    self._counts, self._starts, self._ends = num_frequency_blocks, start_freqindex_list, end_freqindex_list
+    self._counts, self._starts, self._ends = (
+      num_frequency_blocks,
+      start_freqindex_list,
+      end_freqindex_list,
+    )
     self._shared, self._coupled = share_time_frequency_weights, couple_input_forget_gates
     self._state_is_tuple = state_is_tuple
     self._fields = [
@@ -122,15 +187,22 @@ class GridLSTMCell(_FrequencyCell):
   def _get_weights(self, block: int, dtype: Any) -> list[tuple[Any, dict[str, Any]]]:
     """Returns the affine map and the peepholes for frequency, and then for time."""
     axes = ["freq"] if self._shared else ["freq", "time"]
-    maps = [self._get_affine(f"_{axis[0]}_{block}", 3 if self._coupled else 4, dtype) for axis in axes]
+    maps = [
+      self._get_affine(f"_{axis[0]}_{block}", 3 if self._coupled else 4, dtype) for axis in axes
+    ]
     gates = ("IO" if self._coupled else "FIO") if self._use_peepholes else ""
     peepholes = [
-      {gate: [self._get_peephole(f"W_{gate}_diag_{axis}{seen}_{block}", dtype) for seen in "ft"] for gate in gates}
+      {
+        gate: [self._get_peephole(f"W_{gate}_diag_{axis}{seen}_{block}", dtype) for seen in "ft"]
+        for gate in gates
+      }
       for axis in axes
     ]
     return [(maps[i], peepholes[i]) for i in (0, -1)]
 
-  def _step(self, weights: Any, seen: list[Tensor], memories: list[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+  def _step(
+    self, weights: Any, seen: list[Tensor], memories: list[Tensor]
+  ) -> tuple[list[Tensor], list[Tensor]]:
     """Returns a window's new memories and outputs: along frequency, and then along time."""
 
     def gate(x: Tensor, peepholes: Any, memories: list[Tensor]) -> Tensor:
@@ -140,14 +212,20 @@ class GridLSTMCell(_FrequencyCell):
 
     updated, reads = [], []
     for (kernel_and_bias, peepholes), memory in zip(weights, memories):
-      write, candidate, *forget, read = array_ops.split(affine(seen, *kernel_and_bias), 3 if self._coupled else 4, 1)
+      write, candidate, *forget, read = array_ops.split(
+        affine(seen, *kernel_and_bias), 3 if self._coupled else 4, 1
+      )
       write = gate(write, peepholes.get("I"), memories)
-      keep = gate(forget[0] + self._forget_bias, peepholes.get("F"), memories) if forget else 1 - write
+      keep = (
+        gate(forget[0] + self._forget_bias, peepholes.get("F"), memories) if forget else 1 - write
+      )
       updated.append(clip(keep * memory + write * tanh(candidate), self._cell_clip))
       reads.append((read, peepholes.get("O")))
     return updated, [gate(*read, updated) * tanh(c) for read, c in zip(reads, updated)]
 
-  def _sweep(self, blocks: list[list[Tensor]], state: Iterator[Tensor]) -> tuple[list[Tensor], list[Tensor]]:
+  def _sweep(
+    self, blocks: list[list[Tensor]], state: Iterator[Tensor]
+  ) -> tuple[list[Tensor], list[Tensor]]:
     outputs: list[Tensor] = []
     states: list[Tensor] = []
     for block, windows in enumerate(blocks):
@@ -164,7 +242,9 @@ class GridLSTMCell(_FrequencyCell):
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
     parts = state if self._state_is_tuple else array_ops.split(state, len(self._fields), 1)
     outputs, states = self._sweep(self._blocks(inputs), iter(parts))
-    state = self.state_tuple_type._make(states) if self.state_tuple_type else array_ops.concat(states, 1)
+    state = (
+      self.state_tuple_type._make(states) if self.state_tuple_type else array_ops.concat(states, 1)
+    )
     return array_ops.concat(outputs, 1), state
 
 
@@ -173,8 +253,41 @@ class BidirectionalGridLSTMCell(GridLSTMCell):
 
   _DIRECTIONS = "fwd_", "bwd_"
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, share_time_frequency_weights: bool = False, cell_clip: float | None = None, initializer: Any = None, num_unit_shards: int = 1, forget_bias: float = 1.0, feature_size: int | None = None, frequency_skip: int | None = None, num_frequency_blocks: Sequence[int] | None = None, start_freqindex_list: Any = None, end_freqindex_list: Any = None, couple_input_forget_gates: bool = False, backward_slice_offset: int = 0, reuse: Any = None) -> None:
-    super().__init__(num_units, use_peepholes, share_time_frequency_weights, cell_clip, initializer, num_unit_shards, forget_bias, feature_size, frequency_skip, num_frequency_blocks, start_freqindex_list, end_freqindex_list, couple_input_forget_gates, True, reuse)
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    share_time_frequency_weights: bool = False,
+    cell_clip: float | None = None,
+    initializer: Any = None,
+    num_unit_shards: int = 1,
+    forget_bias: float = 1.0,
+    feature_size: int | None = None,
+    frequency_skip: int | None = None,
+    num_frequency_blocks: Sequence[int] | None = None,
+    start_freqindex_list: Any = None,
+    end_freqindex_list: Any = None,
+    couple_input_forget_gates: bool = False,
+    backward_slice_offset: int = 0,
+    reuse: Any = None,
+  ) -> None:
+    super().__init__(
+      num_units,
+      use_peepholes,
+      share_time_frequency_weights,
+      cell_clip,
+      initializer,
+      num_unit_shards,
+      forget_bias,
+      feature_size,
+      frequency_skip,
+      num_frequency_blocks,
+      start_freqindex_list,
+      end_freqindex_list,
+      couple_input_forget_gates,
+      True,
+      reuse,
+    )
     self._backward_slice_offset = int(backward_slice_offset)
 
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:

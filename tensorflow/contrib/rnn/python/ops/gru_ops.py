@@ -8,7 +8,13 @@ from tensorflow.python.ops import init_ops, rnn_cell_base, rnn_cell_impl
 class GRUBlockCellV2(rnn_cell_impl.GRUCell):
   """A `GRUCell`. `cell_size` is another name for `num_units`."""
 
-  def __init__(self, num_units: int | None = None, cell_size: int | None = None, reuse: Any = None, name: str = "gru_cell") -> None:
+  def __init__(
+    self,
+    num_units: int | None = None,
+    cell_size: int | None = None,
+    reuse: Any = None,
+    name: str = "gru_cell",
+  ) -> None:
     if (num_units is None) == (cell_size is None):
       raise ValueError("Exactly one of num_units or cell_size must be provided.")
     super().__init__(num_units or cell_size or 0, reuse=reuse, name=name)

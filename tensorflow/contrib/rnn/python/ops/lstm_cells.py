@@ -7,19 +7,32 @@ from typing import Any
 from tensorflow.contrib.rnn.python.ops.core_rnn_cell import _linear
 from tensorflow.python.framework import ops, tensor_shape
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import array_ops, init_ops, math_ops, nn_impl, nn_ops, random_ops, variable_scope
+from tensorflow.python.ops import (
+  array_ops,
+  init_ops,
+  math_ops,
+  nn_impl,
+  nn_ops,
+  random_ops,
+  variable_scope,
+)
 from tensorflow.python.ops.math_ops import sigmoid, tanh
 from tensorflow.python.ops.rnn_cell_base import LSTMSizesMixin, LSTMStateTuple, RNNCell, input_depth
 from tensorflow.python.ops.rnn_cell_impl import affine, clip, lstm_update
 from tensorflow.python.ops.variable_scope import get_variable
 
 
-def sharded_matrix(name: str, shape: Sequence[int], dtype: Any, shards: int, initializer: Any) -> Tensor:
+def sharded_matrix(
+  name: str, shape: Sequence[int], dtype: Any, shards: int, initializer: Any
+) -> Tensor:
   """Returns a matrix whose rows are spread over the variables `name_0`, `name_1`, ..."""
   if shards > shape[0]:
     raise ValueError(f"Too many shards: shape={shape}, num_shards={shards}")
   rows, longer = divmod(shape[0], shards)
-  parts = [get_variable(f"{name}_{i}", [rows + (i < longer), shape[1]], dtype, initializer) for i in range(shards)]
+  parts = [
+    get_variable(f"{name}_{i}", [rows + (i < longer), shape[1]], dtype, initializer)
+    for i in range(shards)
+  ]
   return array_ops.concat(parts, 0) if shards > 1 else parts[0]
 
 
@@ -27,7 +40,9 @@ def _normalize(x: Tensor, name: str, gain: float, shift: float) -> Tensor:
   with variable_scope.variable_scope(name):
     gamma = get_variable("gamma", x.shape[-1:], x.dtype, init_ops.Constant(gain))
     beta = get_variable("beta", x.shape[-1:], x.dtype, init_ops.Constant(shift))
-    return nn_impl.batch_normalization(x, *nn_impl.moments(x, [1], keep_dims=True), beta, gamma, 1e-12)
+    return nn_impl.batch_normalization(
+      x, *nn_impl.moments(x, [1], keep_dims=True), beta, gamma, 1e-12
+    )
 
 
 class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
@@ -37,7 +52,19 @@ class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
   candidate, so it never erases the memory. The inputs' shape makes `input_size` needless.
   """
 
-  def __init__(self, num_units: int, forget_bias: float = 1.0, input_size: Any = None, activation: Any = tanh, layer_norm: bool = True, norm_gain: float = 1.0, norm_shift: float = 0.0, dropout_keep_prob: Any = 1.0, dropout_prob_seed: int | None = None, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    forget_bias: float = 1.0,
+    input_size: Any = None,
+    activation: Any = tanh,
+    layer_norm: bool = True,
+    norm_gain: float = 1.0,
+    norm_shift: float = 0.0,
+    dropout_keep_prob: Any = 1.0,
+    dropout_prob_seed: int | None = None,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._forget_bias, self._activation = num_units, forget_bias, activation
     self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
@@ -51,7 +78,9 @@ class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
     kernel = get_variable("kernel", [input_depth(inputs.shape) + units, 4 * units], inputs.dtype)
     bias = None if self._layer_norm else get_variable("bias", [4 * units], inputs.dtype)
     gates = array_ops.split(affine([inputs, h], kernel, bias), 4, 1)
-    write, candidate, forget, read = map(self._norm, gates, ["input", "transform", "forget", "output"])
+    write, candidate, forget, read = map(
+      self._norm, gates, ["input", "transform", "forget", "output"]
+    )
     candidate = self._activation(candidate)
     if not isinstance(self._keep_prob, int | float) or self._keep_prob < 1:
       candidate = nn_ops.dropout(candidate, self._keep_prob, seed=self._seed)
@@ -66,12 +95,32 @@ class CoupledInputForgetGateLSTMCell(LSTMSizesMixin, RNNCell):
   The arguments are those of `LSTMCell` and `LayerNormBasicLSTMCell`.
   """
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, initializer: Any = None, num_proj: int | None = None, proj_clip: float | None = None, num_unit_shards: int = 1, num_proj_shards: int = 1, forget_bias: float = 1.0, state_is_tuple: bool = True, activation: Any = tanh, reuse: Any = None, layer_norm: bool = False, norm_gain: float = 1.0, norm_shift: float = 0.0) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    initializer: Any = None,
+    num_proj: int | None = None,
+    proj_clip: float | None = None,
+    num_unit_shards: int = 1,
+    num_proj_shards: int = 1,
+    forget_bias: float = 1.0,
+    state_is_tuple: bool = True,
+    activation: Any = tanh,
+    reuse: Any = None,
+    layer_norm: bool = False,
+    norm_gain: float = 1.0,
+    norm_shift: float = 0.0,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._use_peepholes, self._initializer = num_units, use_peepholes, initializer
     self._num_proj, self._proj_clip = num_proj, proj_clip
     self._num_unit_shards, self._num_proj_shards = num_unit_shards, num_proj_shards
-    self._forget_bias, self._state_is_tuple, self._activation = forget_bias, state_is_tuple, activation
+    self._forget_bias, self._state_is_tuple, self._activation = (
+      forget_bias,
+      state_is_tuple,
+      activation,
+    )
     self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
 
   def _norm(self, x: Tensor, name: str) -> Tensor:
@@ -85,7 +134,9 @@ class CoupledInputForgetGateLSTMCell(LSTMSizesMixin, RNNCell):
     gates = array_ops.split(affine([inputs, h], kernel, None if self._layer_norm else bias), 3, 1)
     candidate, forget, read = map(self._norm, gates, ["transform", "forget", "output"])
     if self._use_peepholes:
-      peepholes = [get_variable(f"W_{gate}_diag", [units], dtype, self._initializer) for gate in "FO"]
+      peepholes = [
+        get_variable(f"W_{gate}_diag", [units], dtype, self._initializer) for gate in "FO"
+      ]
       forget += peepholes[0] * c
     forget = sigmoid(forget + self._forget_bias)
     c = self._norm(forget * c + (1 - forget) * self._activation(candidate), "state")
@@ -100,7 +151,16 @@ class CoupledInputForgetGateLSTMCell(LSTMSizesMixin, RNNCell):
 class GLSTMCell(LSTMSizesMixin, RNNCell):
   """An LSTM cut into groups, each with a slice of the inputs (Kuchaiev and Ginsburg, 2017)."""
 
-  def __init__(self, num_units: int, initializer: Any = None, num_proj: int | None = None, number_of_groups: int = 1, forget_bias: float = 1.0, activation: Any = tanh, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    initializer: Any = None,
+    num_proj: int | None = None,
+    number_of_groups: int = 1,
+    forget_bias: float = 1.0,
+    activation: Any = tanh,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._num_proj, self._groups = num_units, num_proj, number_of_groups
     self._initializer, self._forget_bias, self._activation = initializer, forget_bias, activation
@@ -115,11 +175,15 @@ class GLSTMCell(LSTMSizesMixin, RNNCell):
     (c, h), units, groups = state, self._num_units, self._groups
     self._check_divisible("input size", input_depth(inputs.shape))
     parts = []
-    for index, pair in enumerate(zip(array_ops.split(inputs, groups, 1), array_ops.split(h, groups, 1))):
+    for index, pair in enumerate(
+      zip(array_ops.split(inputs, groups, 1), array_ops.split(h, groups, 1))
+    ):
       with variable_scope.variable_scope(f"group{index}"):
         gates = _linear(pair, 4 * units // groups, False, None, self._initializer)
       parts.append(array_ops.split(gates, 4, 1))
-    biases = [get_variable(f"bias_{gate}", [units], inputs.dtype, init_ops.Zeros()) for gate in "ijfo"]
+    biases = [
+      get_variable(f"bias_{gate}", [units], inputs.dtype, init_ops.Zeros()) for gate in "ijfo"
+    ]
     joined = [array_ops.concat(gate, 1) + bias for gate, bias in zip(zip(*parts), biases)]
     c, h = lstm_update(joined, c, self._forget_bias, self._activation)
     if self._num_proj:
@@ -139,7 +203,17 @@ class PhasedLSTMCell(LSTMSizesMixin, RNNCell):
     period_init_min: Periods start log-uniform between this and `period_init_max`.
   """
 
-  def __init__(self, num_units: int, use_peepholes: bool = False, leak: float = 0.001, ratio_on: float = 0.1, trainable_ratio_on: bool = True, period_init_min: float = 1.0, period_init_max: float = 1000.0, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    num_units: int,
+    use_peepholes: bool = False,
+    leak: float = 0.001,
+    ratio_on: float = 0.1,
+    trainable_ratio_on: bool = True,
+    period_init_min: float = 1.0,
+    period_init_max: float = 1000.0,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     self._num_units, self._use_peepholes, self._leak = num_units, use_peepholes, leak
     self._ratio_on, self._trainable_ratio_on = ratio_on, trainable_ratio_on
@@ -156,7 +230,13 @@ class PhasedLSTMCell(LSTMSizesMixin, RNNCell):
 
     period = get_variable("period", shape, dtype, draw_period)
     phase = get_variable("phase", shape, dtype, draw_phase)
-    ratio = get_variable("ratio_on", shape, dtype, init_ops.Constant(self._ratio_on), trainable=self._trainable_ratio_on)
+    ratio = get_variable(
+      "ratio_on",
+      shape,
+      dtype,
+      init_ops.Constant(self._ratio_on),
+      trainable=self._trainable_ratio_on,
+    )
     span = math_ops.cast(period, time.dtype)  # Times may be float64, for their range.
     cycle = math_ops.cast((time - math_ops.cast(phase, time.dtype)) % span / span, dtype)
     rise = 2 * cycle / ratio
@@ -185,7 +265,18 @@ class ConvLSTMCell(RNNCell):
   `initializers` must be None: the variable scope's applies.
   """
 
-  def __init__(self, conv_ndims: int, input_shape: Any, output_channels: int, kernel_shape: Sequence[int], use_bias: bool = True, skip_connection: bool = False, forget_bias: float = 1.0, initializers: Any = None, name: str = "conv_lstm_cell") -> None:
+  def __init__(
+    self,
+    conv_ndims: int,
+    input_shape: Any,
+    output_channels: int,
+    kernel_shape: Sequence[int],
+    use_bias: bool = True,
+    skip_connection: bool = False,
+    forget_bias: float = 1.0,
+    initializers: Any = None,
+    name: str = "conv_lstm_cell",
+  ) -> None:
     super().__init__(name=name)
     if conv_ndims != len(input_shape) - 1:
       raise ValueError(f"Invalid input_shape {input_shape} for conv_ndims={conv_ndims}.")
@@ -207,7 +298,9 @@ class ConvLSTMCell(RNNCell):
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
     (c, h), width = state, 4 * self._channels
     both = array_ops.concat([inputs, h], -1)
-    kernel = get_variable("kernel", [*self._kernel_shape, input_depth(both.shape), width], both.dtype)
+    kernel = get_variable(
+      "kernel", [*self._kernel_shape, input_depth(both.shape), width], both.dtype
+    )
     gates = nn_ops.convolution(both, ops.convert_to_tensor(kernel), "SAME")
     if self._use_bias:
       gates += get_variable("biases", [width], both.dtype, init_ops.Zeros())

@@ -7,7 +7,14 @@ from tensorflow.contrib.rnn.python.ops import fused_rnn_cell
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.layers import base
-from tensorflow.python.ops import array_ops, init_ops, math_ops, rnn_cell_base, rnn_cell_impl, rnn_steps
+from tensorflow.python.ops import (
+  array_ops,
+  init_ops,
+  math_ops,
+  rnn_cell_base,
+  rnn_cell_impl,
+  rnn_steps,
+)
 from tensorflow.python.ops.rnn_cell_base import LSTMStateTuple
 
 
@@ -18,8 +25,25 @@ def _limit(cell_clip: float | None) -> float | None:
 class LSTMBlockCell(rnn_cell_impl.LSTMCell):
   """An `LSTMCell` without a projection. A `cell_clip` that is not positive means none."""
 
-  def __init__(self, num_units: int, forget_bias: float = 1.0, cell_clip: float | None = None, use_peephole: bool = False, dtype: Any = None, reuse: Any = None, name: str = "lstm_cell") -> None:
-    super().__init__(num_units, use_peephole, _limit(cell_clip), forget_bias=forget_bias, reuse=reuse, name=name, dtype=dtype)
+  def __init__(
+    self,
+    num_units: int,
+    forget_bias: float = 1.0,
+    cell_clip: float | None = None,
+    use_peephole: bool = False,
+    dtype: Any = None,
+    reuse: Any = None,
+    name: str = "lstm_cell",
+  ) -> None:
+    super().__init__(
+      num_units,
+      use_peephole,
+      _limit(cell_clip),
+      forget_bias=forget_bias,
+      reuse=reuse,
+      name=name,
+      dtype=dtype,
+    )
 
 
 class LSTMBlockWrapper(base.Layer, abc.ABC):
@@ -34,7 +58,9 @@ class LSTMBlockWrapper(base.Layer, abc.ABC):
   def _run(self, inputs: Tensor, state: LSTMStateTuple, lengths: Any) -> tuple[Tensor, Any]:
     """Returns the outputs and the last state."""
 
-  def call(self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None) -> tuple[Any, Any]:
+  def call(
+    self, inputs: Any, initial_state: Any = None, dtype: Any = None, sequence_length: Any = None
+  ) -> tuple[Any, Any]:
     is_list = isinstance(inputs, list)
     sequence = array_ops.stack(inputs) if is_list else ops.convert_to_tensor(inputs)
     if sequence.shape.rank != 3:
@@ -54,7 +80,16 @@ class LSTMBlockWrapper(base.Layer, abc.ABC):
 class LSTMBlockFusedCell(LSTMBlockWrapper):
   """An `LSTMBlockCell` for whole sequences, which multiplies all steps' inputs at once."""
 
-  def __init__(self, num_units: int, forget_bias: float = 1.0, cell_clip: float | None = None, use_peephole: bool = False, reuse: Any = None, dtype: Any = None, name: str = "lstm_fused_cell") -> None:
+  def __init__(
+    self,
+    num_units: int,
+    forget_bias: float = 1.0,
+    cell_clip: float | None = None,
+    use_peephole: bool = False,
+    reuse: Any = None,
+    dtype: Any = None,
+    name: str = "lstm_fused_cell",
+  ) -> None:
     super().__init__(_reuse=reuse, name=name, dtype=dtype)
     self._num_units, self._forget_bias = num_units, forget_bias
     self._cell_clip, self._use_peephole = _limit(cell_clip), use_peephole
@@ -65,7 +100,9 @@ class LSTMBlockFusedCell(LSTMBlockWrapper):
 
   def build(self, input_shape: Any) -> None:
     units = self._num_units
-    depth = rnn_cell_base.input_depth(input_shape[0] if isinstance(input_shape, list) else input_shape)
+    depth = rnn_cell_base.input_depth(
+      input_shape[0] if isinstance(input_shape, list) else input_shape
+    )
     self._kernel = self.add_weight("kernel", [depth + units, 4 * units])
     self._bias = self.add_weight("bias", [4 * units], initializer=init_ops.Zeros())
     gates = "ifo" if self._use_peephole else ""
@@ -77,6 +114,10 @@ class LSTMBlockFusedCell(LSTMBlockWrapper):
 
     def step(x: Tensor, state: LSTMStateTuple) -> LSTMStateTuple:
       gates = array_ops.split(x + math_ops.matmul(state.h, recurrent), 4, axis=1)
-      return LSTMStateTuple(*rnn_cell_impl.lstm_update(gates, state.c, self._forget_bias, math_ops.tanh, self._peepholes, self._cell_clip))
+      return LSTMStateTuple(
+        *rnn_cell_impl.lstm_update(
+          gates, state.c, self._forget_bias, math_ops.tanh, self._peepholes, self._cell_clip
+        )
+      )
 
     return fused_rnn_cell.project_and_scan(inputs, kernel, self._bias, step, state, lengths)

@@ -4,7 +4,14 @@ from typing import Any
 
 from tensorflow.contrib.rnn.python.ops.core_rnn_cell import _linear
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import array_ops, init_ops, math_ops, nn_ops, rnn_cell_base, variable_scope
+from tensorflow.python.ops import (
+  array_ops,
+  init_ops,
+  math_ops,
+  nn_ops,
+  rnn_cell_base,
+  variable_scope,
+)
 from tensorflow.python.ops.rnn_cell_wrappers import CellWrapper
 from tensorflow.python.util import nest
 
@@ -20,11 +27,22 @@ class AttentionCellWrapper(rnn_cell_base.RNNCell):
     input_size: The width of what the cell is fed; by default that of the inputs.
   """
 
-  def __init__(self, cell: Any, attn_length: int, attn_size: int | None = None, attn_vec_size: int | None = None, input_size: int | None = None, state_is_tuple: bool = True, reuse: Any = None) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    attn_length: int,
+    attn_size: int | None = None,
+    attn_vec_size: int | None = None,
+    input_size: int | None = None,
+    state_is_tuple: bool = True,
+    reuse: Any = None,
+  ) -> None:
     super().__init__(_reuse=reuse)
     rnn_cell_base.assert_like_rnncell("cell", cell)
     if nest.is_nested(cell.state_size) and not state_is_tuple:
-      raise ValueError(f"Cell returns tuple of states, but the flag state_is_tuple is not set. State size is: {cell.state_size}")
+      raise ValueError(
+        f"Cell returns tuple of states, but the flag state_is_tuple is not set. State size is: {cell.state_size}"
+      )
     if attn_length <= 0:
       raise ValueError(f"attn_length should be greater than zero, got {attn_length}")
     self._cell, self._attn_length, self._input_size = cell, attn_length, input_size
@@ -66,7 +84,9 @@ class HighwayWrapper(CellWrapper):
   Unless `couple_carry_transform_gates`, the outputs have a gate of their own.
   """
 
-  def __init__(self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0) -> None:
+  def __init__(
+    self, cell: Any, couple_carry_transform_gates: bool = True, carry_bias_init: float = 1.0
+  ) -> None:
     super().__init__(cell)
     self._coupled, self._carry_bias_init = couple_carry_transform_gates, carry_bias_init
 
@@ -80,7 +100,9 @@ class HighwayWrapper(CellWrapper):
       return math_ops.sigmoid(nn_ops.xw_plus_b(x, kernel, bias))
 
     carry = gate("carry", self._carry_bias_init)
-    return x * carry + y * (1 - carry if self._coupled else gate("transform", -self._carry_bias_init))
+    return x * carry + y * (
+      1 - carry if self._coupled else gate("transform", -self._carry_bias_init)
+    )
 
   def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:  # type: ignore[override]
     outputs, state = self._run_cell(inputs, state, scope)

@@ -9,7 +9,19 @@ import numpy as np
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.layers import core
-from tensorflow.python.ops import (array_ops, check_ops, clip_ops, functional_ops, init_ops, math_ops, nn_ops, random_ops, rnn_cell_base, rnn_steps, variable_scope)
+from tensorflow.python.ops import (
+  array_ops,
+  check_ops,
+  clip_ops,
+  functional_ops,
+  init_ops,
+  math_ops,
+  nn_ops,
+  random_ops,
+  rnn_cell_base,
+  rnn_steps,
+  variable_scope,
+)
 
 
 class AttentionMechanism:
@@ -32,7 +44,18 @@ class _BaseAttentionMechanism(AttentionMechanism):
   values)` can replace both.
   """
 
-  def __init__(self, query_layer: Any, memory: TensorLike, probability_fn: Any, memory_sequence_length: Any = None, memory_layer: Any = None, check_inner_dims_defined: bool = True, score_mask_value: Any = None, custom_key_value_fn: Any = None, name: str | None = None) -> None:
+  def __init__(
+    self,
+    query_layer: Any,
+    memory: TensorLike,
+    probability_fn: Any,
+    memory_sequence_length: Any = None,
+    memory_layer: Any = None,
+    check_inner_dims_defined: bool = True,
+    score_mask_value: Any = None,
+    custom_key_value_fn: Any = None,
+    name: str | None = None,
+  ) -> None:
     if not callable(probability_fn):
       raise TypeError(f"probability_fn must be callable, saw type: {type(probability_fn).__name__}")
     self._query_layer, self._memory_layer, self._name = query_layer, memory_layer, name
@@ -41,7 +64,9 @@ class _BaseAttentionMechanism(AttentionMechanism):
     with ops.name_scope(name, "BaseAttentionMechanismInit", [memory]):
       values = ops.convert_to_tensor(memory, name="memory")
       if check_inner_dims_defined and not values.shape[2:].is_fully_defined():
-        raise ValueError(f"Expected memory {values.name} to have fully defined inner dims, but saw shape: {values.shape}")
+        raise ValueError(
+          f"Expected memory {values.name} to have fully defined inner dims, but saw shape: {values.shape}"
+        )
       self._mask = None
       if memory_sequence_length is not None:
         lengths = rnn_steps.as_lengths(memory_sequence_length)
@@ -51,7 +76,9 @@ class _BaseAttentionMechanism(AttentionMechanism):
         with ops.control_dependencies([check_ops.assert_positive(lengths, message=message)]):
           self._mask = array_ops.identity(mask)
       keys = memory_layer(values) if memory_layer else values
-      self._keys, self._values = custom_key_value_fn(keys, values) if custom_key_value_fn else (keys, values)
+      self._keys, self._values = (
+        custom_key_value_fn(keys, values) if custom_key_value_fn else (keys, values)
+      )
       self._batch_size, self._alignments_size = (rnn_steps.size_of(self._keys, i) for i in (0, 1))
     self.dtype = values.dtype.base_dtype.name
 
@@ -71,7 +98,9 @@ class _BaseAttentionMechanism(AttentionMechanism):
 
   def _probability_fn(self, score: Tensor, state: Any) -> Tensor:
     if self._mask is not None:
-      score = array_ops.where(self._mask, score, array_ops.zeros_like(score) + self._score_mask_value)
+      score = array_ops.where(
+        self._mask, score, array_ops.zeros_like(score) + self._score_mask_value
+      )
     return self._unmasked_probability_fn(score, state)
 
   def initial_alignments(self, batch_size: Any, dtype: Any) -> Tensor:
@@ -93,7 +122,9 @@ def _luong_score(query: Tensor, keys: Tensor, scale: bool) -> Tensor:
       f"Incompatible or unknown inner dimensions between query and keys: {query.shape} and "
       f"{keys.shape}. Perhaps you need to set num_units to the query's dimension?"
     )
-  score = array_ops.squeeze(math_ops.matmul(array_ops.expand_dims(query, 1), keys, transpose_b=True), [1])
+  score = array_ops.squeeze(
+    math_ops.matmul(array_ops.expand_dims(query, 1), keys, transpose_b=True), [1]
+  )
   if scale:
     score *= variable_scope.get_variable("attention_g", [], query.dtype, init_ops.Ones())
   return score
@@ -120,9 +151,30 @@ class LuongAttention(_BaseAttentionMechanism):
   default softmax.
   """
 
-  def __init__(self, num_units: int, memory: TensorLike, memory_sequence_length: Any = None, scale: bool = False, probability_fn: Any = None, score_mask_value: Any = None, dtype: Any = None, custom_key_value_fn: Any = None, name: str = "LuongAttention") -> None:
+  def __init__(
+    self,
+    num_units: int,
+    memory: TensorLike,
+    memory_sequence_length: Any = None,
+    scale: bool = False,
+    probability_fn: Any = None,
+    score_mask_value: Any = None,
+    dtype: Any = None,
+    custom_key_value_fn: Any = None,
+    name: str = "LuongAttention",
+  ) -> None:
     layer = _projection("memory_layer", num_units, dtype)
-    super().__init__(None, memory, _ignoring_state(probability_fn), memory_sequence_length, layer, True, score_mask_value, custom_key_value_fn, name)
+    super().__init__(
+      None,
+      memory,
+      _ignoring_state(probability_fn),
+      memory_sequence_length,
+      layer,
+      True,
+      score_mask_value,
+      custom_key_value_fn,
+      name,
+    )
     self._num_units, self._scale = num_units, scale
 
   def __call__(self, query: Tensor, state: Any) -> tuple[Tensor, Tensor]:
@@ -138,9 +190,30 @@ class BahdanauAttention(_BaseAttentionMechanism):
   `normalize` trains the length of `v` apart from its direction, and adds a bias.
   """
 
-  def __init__(self, num_units: int, memory: TensorLike, memory_sequence_length: Any = None, normalize: bool = False, probability_fn: Any = None, score_mask_value: Any = None, dtype: Any = None, custom_key_value_fn: Any = None, name: str = "BahdanauAttention") -> None:
+  def __init__(
+    self,
+    num_units: int,
+    memory: TensorLike,
+    memory_sequence_length: Any = None,
+    normalize: bool = False,
+    probability_fn: Any = None,
+    score_mask_value: Any = None,
+    dtype: Any = None,
+    custom_key_value_fn: Any = None,
+    name: str = "BahdanauAttention",
+  ) -> None:
     query, keys = (_projection(f"{role}_layer", num_units, dtype) for role in ("query", "memory"))
-    super().__init__(query, memory, _ignoring_state(probability_fn), memory_sequence_length, keys, True, score_mask_value, custom_key_value_fn, name)
+    super().__init__(
+      query,
+      memory,
+      _ignoring_state(probability_fn),
+      memory_sequence_length,
+      keys,
+      True,
+      score_mask_value,
+      custom_key_value_fn,
+      name,
+    )
     self._num_units, self._normalize = num_units, normalize
 
   def __call__(self, query: Tensor, state: Any) -> tuple[Tensor, Tensor]:
@@ -165,7 +238,9 @@ def safe_cumprod(x: TensorLike, *args: Any, **kwargs: Any) -> Tensor:
   return math_ops.exp(math_ops.cumsum(logs, *args, **kwargs))
 
 
-def monotonic_attention(p_choose_i: TensorLike, previous_attention: TensorLike, mode: str) -> Tensor:
+def monotonic_attention(
+  p_choose_i: TensorLike, previous_attention: TensorLike, mode: str
+) -> Tensor:
   """Returns where a scan stops that starts at the previous attention (Raffel et al., 2017).
 
   It stops at each position with the probability `p_choose_i`. `mode` is "recursive", which is
@@ -189,9 +264,17 @@ def monotonic_attention(p_choose_i: TensorLike, previous_attention: TensorLike, 
   raise ValueError(f"mode must be 'recursive', 'parallel', or 'hard', not {mode!r}")
 
 
-def _monotonic_probability_fn(score: Tensor, previous_alignments: Tensor, sigmoid_noise: float, mode: str, seed: int | None = None) -> Tensor:
+def _monotonic_probability_fn(
+  score: Tensor,
+  previous_alignments: Tensor,
+  sigmoid_noise: float,
+  mode: str,
+  seed: int | None = None,
+) -> Tensor:
   if sigmoid_noise > 0:
-    score += sigmoid_noise * random_ops.random_normal(array_ops.shape(score), dtype=score.dtype, seed=seed)
+    score += sigmoid_noise * random_ops.random_normal(
+      array_ops.shape(score), dtype=score.dtype, seed=seed
+    )
   stop = math_ops.cast(score > 0, score.dtype) if mode == "hard" else math_ops.sigmoid(score)
   return monotonic_attention(stop, previous_alignments, mode)
 
@@ -214,24 +297,60 @@ class _BaseMonotonicAttentionMechanism(_BaseAttentionMechanism):
 class BahdanauMonotonicAttention(_BaseMonotonicAttentionMechanism):
   """`monotonic_attention` on the sigmoid of Bahdanau's scores plus a trained bias, and noise."""
 
-  def __init__(self, num_units: int, memory: TensorLike, memory_sequence_length: Any = None, normalize: bool = False, score_mask_value: Any = None, sigmoid_noise: float = 0.0, sigmoid_noise_seed: int | None = None, score_bias_init: float = 0.0, mode: str = "parallel", dtype: Any = None, name: str = "BahdanauMonotonicAttention") -> None:
+  def __init__(
+    self,
+    num_units: int,
+    memory: TensorLike,
+    memory_sequence_length: Any = None,
+    normalize: bool = False,
+    score_mask_value: Any = None,
+    sigmoid_noise: float = 0.0,
+    sigmoid_noise_seed: int | None = None,
+    score_bias_init: float = 0.0,
+    mode: str = "parallel",
+    dtype: Any = None,
+    name: str = "BahdanauMonotonicAttention",
+  ) -> None:
     query, keys = (_projection(f"{role}_layer", num_units, dtype) for role in ("query", "memory"))
-    scan = functools.partial(_monotonic_probability_fn, sigmoid_noise=sigmoid_noise, mode=mode, seed=sigmoid_noise_seed)
-    super().__init__(query, memory, scan, memory_sequence_length, keys, True, score_mask_value, name=name)
+    scan = functools.partial(
+      _monotonic_probability_fn, sigmoid_noise=sigmoid_noise, mode=mode, seed=sigmoid_noise_seed
+    )
+    super().__init__(
+      query, memory, scan, memory_sequence_length, keys, True, score_mask_value, name=name
+    )
     self._num_units, self._normalize, self._score_bias_init = num_units, normalize, score_bias_init
 
   def __call__(self, query: Tensor, state: Any) -> tuple[Tensor, Tensor]:
     with variable_scope.variable_scope(None, "bahdanau_monotonic_attention", [query]):
-      return self._align(_bahdanau_score(self.query_layer(query), self._keys, self._normalize), state)
+      return self._align(
+        _bahdanau_score(self.query_layer(query), self._keys, self._normalize), state
+      )
 
 
 class LuongMonotonicAttention(_BaseMonotonicAttentionMechanism):
   """`monotonic_attention` on the sigmoid of Luong's scores plus a trained bias, and noise."""
 
-  def __init__(self, num_units: int, memory: TensorLike, memory_sequence_length: Any = None, scale: bool = False, score_mask_value: Any = None, sigmoid_noise: float = 0.0, sigmoid_noise_seed: int | None = None, score_bias_init: float = 0.0, mode: str = "parallel", dtype: Any = None, name: str = "LuongMonotonicAttention") -> None:
+  def __init__(
+    self,
+    num_units: int,
+    memory: TensorLike,
+    memory_sequence_length: Any = None,
+    scale: bool = False,
+    score_mask_value: Any = None,
+    sigmoid_noise: float = 0.0,
+    sigmoid_noise_seed: int | None = None,
+    score_bias_init: float = 0.0,
+    mode: str = "parallel",
+    dtype: Any = None,
+    name: str = "LuongMonotonicAttention",
+  ) -> None:
     keys = _projection("memory_layer", num_units, dtype)
-    scan = functools.partial(_monotonic_probability_fn, sigmoid_noise=sigmoid_noise, mode=mode, seed=sigmoid_noise_seed)
-    super().__init__(None, memory, scan, memory_sequence_length, keys, True, score_mask_value, name=name)
+    scan = functools.partial(
+      _monotonic_probability_fn, sigmoid_noise=sigmoid_noise, mode=mode, seed=sigmoid_noise_seed
+    )
+    super().__init__(
+      None, memory, scan, memory_sequence_length, keys, True, score_mask_value, name=name
+    )
     self._num_units, self._scale, self._score_bias_init = num_units, scale, score_bias_init
 
   def __call__(self, query: Tensor, state: Any) -> tuple[Tensor, Tensor]:

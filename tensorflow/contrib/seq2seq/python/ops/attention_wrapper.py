@@ -3,12 +3,24 @@
 from typing import Any, NamedTuple
 
 from tensorflow.contrib.seq2seq.python.ops.attention_mechanisms import (  # noqa: F401
-  AttentionMechanism, BahdanauAttention, BahdanauMonotonicAttention, LuongAttention, LuongMonotonicAttention, _bahdanau_score, _BaseAttentionMechanism, _BaseMonotonicAttentionMechanism, _luong_score, _monotonic_probability_fn, hardmax, monotonic_attention, safe_cumprod,
+  AttentionMechanism,
+  BahdanauAttention,
+  BahdanauMonotonicAttention,
+  LuongAttention,
+  LuongMonotonicAttention,
+  _bahdanau_score,
+  _BaseAttentionMechanism,
+  _BaseMonotonicAttentionMechanism,
+  _luong_score,
+  _monotonic_probability_fn,
+  hardmax,
+  monotonic_attention,
+  safe_cumprod,
 )
 from tensorflow.python.framework import dtypes, ops, tensor_shape
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.layers import core
-from tensorflow.python.ops import (array_ops, check_ops, math_ops, rnn_cell_base, tensor_array_ops)
+from tensorflow.python.ops import array_ops, check_ops, math_ops, rnn_cell_base, tensor_array_ops
 from tensorflow.python.util import nest
 
 
@@ -33,7 +45,9 @@ class AttentionWrapperState(NamedTuple):
     return nest.map_structure(fit, self, self._replace(**kwargs))
 
 
-def _compute_attention(attention_mechanism: Any, cell_output: Tensor, attention_state: Any, attention_layer: Any) -> tuple[Tensor, Tensor, Any]:
+def _compute_attention(
+  attention_mechanism: Any, cell_output: Tensor, attention_state: Any, attention_layer: Any
+) -> tuple[Tensor, Tensor, Any]:
   """Returns the attention, the alignments and the mechanism's next state."""
   alignments, state = attention_mechanism(cell_output, state=attention_state)
   context = math_ops.matmul(array_ops.expand_dims(alignments, 1), attention_mechanism.values)
@@ -62,7 +76,19 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
     attention_fn: Replaces `_compute_attention`.
   """
 
-  def __init__(self, cell: Any, attention_mechanism: Any, attention_layer_size: Any = None, alignment_history: bool = False, cell_input_fn: Any = None, output_attention: bool = True, initial_cell_state: Any = None, name: str | None = None, attention_layer: Any = None, attention_fn: Any = None) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    attention_mechanism: Any,
+    attention_layer_size: Any = None,
+    alignment_history: bool = False,
+    cell_input_fn: Any = None,
+    output_attention: bool = True,
+    initial_cell_state: Any = None,
+    name: str | None = None,
+    attention_layer: Any = None,
+    attention_fn: Any = None,
+  ) -> None:
     super().__init__(name=name)
     rnn_cell_base.assert_like_rnncell("cell", cell)
     self._cell = cell
@@ -70,7 +96,9 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
     self._attention_mechanisms = mechanisms = _as_list(attention_mechanism)
     for mechanism in mechanisms:
       if not isinstance(mechanism, AttentionMechanism):
-        raise TypeError(f"attention_mechanism must hold AttentionMechanisms, saw type: {type(mechanism).__name__}")
+        raise TypeError(
+          f"attention_mechanism must hold AttentionMechanisms, saw type: {type(mechanism).__name__}"
+        )
     self._cell_input_fn = cell_input_fn or (lambda *parts: array_ops.concat(parts, -1))
     if not callable(self._cell_input_fn):
       raise TypeError(f"cell_input_fn must be callable, saw type: {type(cell_input_fn).__name__}")
@@ -78,7 +106,8 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
       if attention_layer is not None:
         raise ValueError("Only one of attention_layer_size and attention_layer should be set")
       attention_layer = [
-        core.Dense(size, name="attention_layer", use_bias=False) for size in _as_list(attention_layer_size)
+        core.Dense(size, name="attention_layer", use_bias=False)
+        for size in _as_list(attention_layer_size)
       ]
     self._attention_layers = None if attention_layer is None else _as_list(attention_layer)
     widths = [mechanism.values.shape[-1].value for mechanism in mechanisms]
@@ -89,7 +118,10 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
           f"attention_mechanism, saw: {len(self._attention_layers)} vs {len(mechanisms)}"
         )
       shapes = [tensor_shape.TensorShape([None, cell.output_size + width]) for width in widths]
-      widths = [layer.compute_output_shape(shape)[-1].value for layer, shape in zip(self._attention_layers, shapes)]
+      widths = [
+        layer.compute_output_shape(shape)[-1].value
+        for layer, shape in zip(self._attention_layers, shapes)
+      ]
     self._attention_layer_size = sum(widths)
     self._attention_fn = attention_fn or _compute_attention
     self._output_attention, self._alignment_history = output_attention, alignment_history
@@ -130,7 +162,9 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
     def history(alignments: Tensor) -> Any:
       if not self._alignment_history:
         return ()
-      return tensor_array_ops.TensorArray(dtype, 0, dynamic_size=True, element_shape=alignments.shape)
+      return tensor_array_ops.TensorArray(
+        dtype, 0, dynamic_size=True, element_shape=alignments.shape
+      )
 
     with ops.name_scope(f"{type(self).__name__}ZeroState", values=[batch_size]):
       cell_state, mechanisms = self._initial_cell_state, self._attention_mechanisms
@@ -151,14 +185,20 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
 
   def call(self, inputs: Any, state: AttentionWrapperState) -> tuple[Tensor, AttentionWrapperState]:
     if not isinstance(state, AttentionWrapperState):
-      raise TypeError(f"Expected state to be instance of AttentionWrapperState. Received type {type(state)} instead.")
+      raise TypeError(
+        f"Expected state to be instance of AttentionWrapperState. Received type {type(state)} instead."
+      )
     output, cell_state = self._cell(self._cell_input_fn(inputs, state.attention), state.cell_state)
-    states, histories = (x if self._is_multi else [x] for x in (state.attention_state, state.alignment_history))
+    states, histories = (
+      x if self._is_multi else [x] for x in (state.attention_state, state.alignment_history)
+    )
     layers = self._attention_layers or [None] * len(states)
-    attentions, alignments, states = zip(*(
-      self._attention_fn(mechanism, output, before, layer)
-      for mechanism, before, layer in zip(self._attention_mechanisms, states, layers)
-    ))
+    attentions, alignments, states = zip(
+      *(
+        self._attention_fn(mechanism, output, before, layer)
+        for mechanism, before, layer in zip(self._attention_mechanisms, states, layers)
+      )
+    )
     if self._alignment_history:
       histories = [history.write(state.time, new) for history, new in zip(histories, alignments)]
     attention = array_ops.concat(attentions, 1)

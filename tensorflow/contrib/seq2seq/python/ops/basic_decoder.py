@@ -60,5 +60,7 @@ class BasicDecoder(decoder.Decoder):
       if self._output_layer is not None:
         outputs = self._output_layer(outputs)
       ids = self._helper.sample(time=time, outputs=outputs, state=state)
-      finished, inputs, state = self._helper.next_inputs(time=time, outputs=outputs, state=state, sample_ids=ids)
+      finished, inputs, state = self._helper.next_inputs(
+        time=time, outputs=outputs, state=state, sample_ids=ids
+      )
     return BasicDecoderOutput(outputs, ids), state, inputs, finished

@@ -3,11 +3,23 @@
 import math
 from typing import Any, NamedTuple
 
-from tensorflow.contrib.seq2seq.python.ops import attention_wrapper, beam_search_ops, decoder, helper
+from tensorflow.contrib.seq2seq.python.ops import (
+  attention_wrapper,
+  beam_search_ops,
+  decoder,
+  helper,
+)
 from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.keras.engine import base_layer
-from tensorflow.python.ops import (array_ops, control_flow_ops, math_ops, nn_ops, rnn_cell_base, rnn_steps)
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_ops,
+  math_ops,
+  nn_ops,
+  rnn_cell_base,
+  rnn_steps,
+)
 from tensorflow.python.util import nest
 
 
@@ -112,7 +124,19 @@ class BeamSearchDecoder(decoder.Decoder):
       become tensors in the order of the final beams, if their rows are beams.
   """
 
-  def __init__(self, cell: Any, embedding: Any, start_tokens: Any, end_token: Any, initial_state: Any, beam_width: int, output_layer: Any = None, length_penalty_weight: Any = 0.0, coverage_penalty_weight: Any = 0.0, reorder_tensor_arrays: bool = True) -> None:
+  def __init__(
+    self,
+    cell: Any,
+    embedding: Any,
+    start_tokens: Any,
+    end_token: Any,
+    initial_state: Any,
+    beam_width: int,
+    output_layer: Any = None,
+    length_penalty_weight: Any = 0.0,
+    coverage_penalty_weight: Any = 0.0,
+    reorder_tensor_arrays: bool = True,
+  ) -> None:
     rnn_cell_base.assert_like_rnncell("cell", cell)
     if output_layer is not None and not isinstance(output_layer, base_layer.Layer):
       raise TypeError(f"output_layer must be a Layer, received: {type(output_layer)}")
@@ -194,7 +218,9 @@ class BeamSearchDecoder(decoder.Decoder):
 
   def step(self, time: Tensor, inputs: Any, state: Any, name: str | None = None) -> Any:
     with ops.name_scope(name, "BeamSearchDecoderStep"):
-      logits, cell_state = self._split_beams(self._cell(*self._merge_beams((inputs, state.cell_state))))
+      logits, cell_state = self._split_beams(
+        self._cell(*self._merge_beams((inputs, state.cell_state)))
+      )
       if self._output_layer is not None:
         logits = self._output_layer(logits)
       state = state._replace(cell_state=cell_state)
@@ -217,13 +243,17 @@ class BeamSearchDecoder(decoder.Decoder):
         lengths=state.lengths + math_ops.cast(~state.finished, dtypes.int64),
       )
       inputs = control_flow_ops.cond(  # The end token need not have an embedding.
-        math_ops.reduce_all(state.finished), lambda: self._start_inputs, lambda: self._embedding_fn(tokens)
+        math_ops.reduce_all(state.finished),
+        lambda: self._start_inputs,
+        lambda: self._embedding_fn(tokens),
       )
     return BeamSearchDecoderOutput(scores, tokens, parents), state, inputs, state.finished
 
   def finalize(self, outputs: Any, final_state: Any, sequence_lengths: Tensor) -> Any:
     longest = math_ops.cast(math_ops.reduce_max(final_state.lengths, 1), dtypes.int32)
-    ids = beam_search_ops.gather_tree(outputs.predicted_ids, outputs.parent_ids, longest, self._end_token)
+    ids = beam_search_ops.gather_tree(
+      outputs.predicted_ids, outputs.parent_ids, longest, self._end_token
+    )
     beams = self._start_tokens.shape
 
     def reorder(x: Any) -> Any:
@@ -235,5 +265,7 @@ class BeamSearchDecoder(decoder.Decoder):
       return gather_tree_from_array(x.stack(), outputs.parent_ids, final_state.lengths)
 
     if self._reorder_tensor_arrays:
-      final_state = final_state._replace(cell_state=nest.map_structure(reorder, final_state.cell_state))
+      final_state = final_state._replace(
+        cell_state=nest.map_structure(reorder, final_state.cell_state)
+      )
     return FinalBeamSearchDecoderOutput(ids, outputs), final_state

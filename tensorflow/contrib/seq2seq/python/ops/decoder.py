@@ -46,7 +46,15 @@ class Decoder(abc.ABC):
     raise NotImplementedError
 
 
-def dynamic_decode(decoder: Decoder, output_time_major: bool = False, impute_finished: bool = False, maximum_iterations: Any = None, parallel_iterations: int = 32, swap_memory: bool = False, scope: Any = None) -> tuple[Any, Any, Tensor]:
+def dynamic_decode(
+  decoder: Decoder,
+  output_time_major: bool = False,
+  impute_finished: bool = False,
+  maximum_iterations: Any = None,
+  parallel_iterations: int = 32,
+  swap_memory: bool = False,
+  scope: Any = None,
+) -> tuple[Any, Any, Tensor]:
   """Steps `decoder` until all rows have finished, or `maximum_iterations` times.
 
   Args:
@@ -72,7 +80,9 @@ def dynamic_decode(decoder: Decoder, output_time_major: bool = False, impute_fin
       active = math_ops.logical_not(math_ops.reduce_all(finished))
       return active if maximum_iterations is None else active & (time < maximum_iterations)
 
-    def step(time: Tensor, finished: Tensor, sinks: Any, state: Any, inputs: Any, lengths: Tensor) -> tuple[Any, ...]:
+    def step(
+      time: Tensor, finished: Tensor, sinks: Any, state: Any, inputs: Any, lengths: Tensor
+    ) -> tuple[Any, ...]:
       outputs, new_state, new_inputs, ended = decoder.step(time, inputs, state)
       nest.assert_same_structure(sizes, outputs)
       if impute_finished:

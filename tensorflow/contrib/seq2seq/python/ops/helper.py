@@ -6,7 +6,14 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops, tensor_shape
 from tensorflow.python.framework.ops import Tensor
-from tensorflow.python.ops import (array_ops, control_flow_ops, embedding_ops, math_ops, random_ops, rnn_steps)
+from tensorflow.python.ops import (
+  array_ops,
+  control_flow_ops,
+  embedding_ops,
+  math_ops,
+  random_ops,
+  rnn_steps,
+)
 from tensorflow.python.util import nest
 
 # Programs' own helpers import these.
@@ -40,13 +47,17 @@ class Helper(abc.ABC):
     """Returns the choice, such as a token per row, that is made from a step's `outputs`."""
 
   @abc.abstractmethod
-  def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None) -> Any:
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
+  ) -> Any:
     """Returns `(finished, next_inputs, next_state)`."""
 
 
 def as_lookup(embedding: Any) -> Callable[[Tensor], Any]:
   """Returns a function of ids, given one or a table."""
-  return embedding if callable(embedding) else lambda ids: embedding_ops.embedding_lookup(embedding, ids)
+  return (
+    embedding if callable(embedding) else lambda ids: embedding_ops.embedding_lookup(embedding, ids)
+  )
 
 
 def as_tokens(start_tokens: Any, end_token: Any) -> tuple[Tensor, Tensor]:
@@ -73,7 +84,14 @@ def _greedy(outputs: Any) -> Tensor:
 class CustomHelper(Helper):
   """A helper made of a function for each method. By default, a sample is an int32 per row."""
 
-  def __init__(self, initialize_fn: Any, sample_fn: Any, next_inputs_fn: Any, sample_ids_shape: Any = None, sample_ids_dtype: Any = None) -> None:
+  def __init__(
+    self,
+    initialize_fn: Any,
+    sample_fn: Any,
+    next_inputs_fn: Any,
+    sample_ids_shape: Any = None,
+    sample_ids_dtype: Any = None,
+  ) -> None:
     self._initialize_fn, self._sample_fn = initialize_fn, sample_fn
     self._next_inputs_fn = next_inputs_fn
     self._sample_ids_shape = tensor_shape.TensorShape(sample_ids_shape or [])
@@ -103,14 +121,24 @@ class CustomHelper(Helper):
   def sample(self, time: Any, outputs: Any, state: Any, name: str | None = None) -> Any:
     return self._sample_fn(time=time, outputs=outputs, state=state)
 
-  def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None) -> Any:
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
+  ) -> Any:
     return self._next_inputs_fn(time=time, outputs=outputs, state=state, sample_ids=sample_ids)
 
 
 class InferenceHelper(CustomHelper):
   """Feeds back `sample_fn(outputs)`, through any `next_inputs_fn`, until `end_fn` of it is true."""
 
-  def __init__(self, sample_fn: Any, sample_shape: Any, sample_dtype: Any, start_inputs: Any, end_fn: Any, next_inputs_fn: Any = None) -> None:
+  def __init__(
+    self,
+    sample_fn: Any,
+    sample_shape: Any,
+    sample_dtype: Any,
+    start_inputs: Any,
+    end_fn: Any,
+    next_inputs_fn: Any = None,
+  ) -> None:
     start = ops.convert_to_tensor(start_inputs, name="start_inputs")
     batch_size = array_ops.shape(start)[0]
 
@@ -130,7 +158,9 @@ class InferenceHelper(CustomHelper):
 class TrainingHelper(Helper):
   """Feeds the true `inputs`, for `sequence_length` steps. A sample is the largest output's index."""
 
-  def __init__(self, inputs: Any, sequence_length: Any, time_major: bool = False, name: str | None = None) -> None:
+  def __init__(
+    self, inputs: Any, sequence_length: Any, time_major: bool = False, name: str | None = None
+  ) -> None:
     with ops.name_scope(name, "TrainingHelper", nest.flatten([inputs, sequence_length])):
       self._inputs = inputs = ops.convert_to_tensor(inputs, name="inputs")
       inputs = inputs if time_major else rnn_steps.transpose_batch_time(inputs)
@@ -164,7 +194,9 @@ class TrainingHelper(Helper):
   def sample(self, time: Any, outputs: Any, name: str | None = None, **unused_kwargs: Any) -> Any:  # type: ignore[override]
     return _greedy(outputs)
 
-  def next_inputs(self, time: Any, outputs: Any, state: Any, name: str | None = None, **unused_kwargs: Any) -> Any:  # type: ignore[override]
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, name: str | None = None, **unused_kwargs: Any
+  ) -> Any:  # type: ignore[override]
     return (*self._inputs_at(time + 1), state)
 
 
@@ -180,7 +212,9 @@ class _ScheduledHelper(TrainingHelper):
 
   def _draw_rows(self) -> Tensor:
     probability, seed = self._sampling_probability, self._scheduling_seed
-    return random_ops.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed) < probability
+    return (
+      random_ops.random_uniform([self.batch_size], dtype=probability.dtype, seed=seed) < probability
+    )
 
 
 class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
@@ -189,7 +223,17 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
   The sample is -1 in the rows that get their true input.
   """
 
-  def __init__(self, inputs: Any, sequence_length: Any, embedding: Any, sampling_probability: Any, time_major: bool = False, seed: int | None = None, scheduling_seed: int | None = None, name: str | None = None) -> None:
+  def __init__(
+    self,
+    inputs: Any,
+    sequence_length: Any,
+    embedding: Any,
+    sampling_probability: Any,
+    time_major: bool = False,
+    seed: int | None = None,
+    scheduling_seed: int | None = None,
+    name: str | None = None,
+  ) -> None:
     super().__init__(inputs, sequence_length, time_major, name)
     self._schedule(sampling_probability, scheduling_seed)
     self._embedding_fn, self._seed = as_lookup(embedding), seed
@@ -198,7 +242,9 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
     unsampled = array_ops.fill([self.batch_size], -1)
     return array_ops.where(self._draw_rows(), _draw_class(outputs, self._seed), unsampled)
 
-  def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None) -> Any:  # type: ignore[override]
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
+  ) -> Any:  # type: ignore[override]
     finished, inputs = self._inputs_at(time + 1)
     sampled = self._embedding_fn(math_ops.maximum(sample_ids, 0))
     return finished, array_ops.where(sample_ids >= 0, sampled, inputs), state
@@ -210,7 +256,17 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
   `auxiliary_inputs` are appended to the inputs either way. The sample is 1 where outputs are fed.
   """
 
-  def __init__(self, inputs: Any, sequence_length: Any, sampling_probability: Any, time_major: bool = False, seed: int | None = None, next_inputs_fn: Any = None, auxiliary_inputs: Any = None, name: str | None = None) -> None:
+  def __init__(
+    self,
+    inputs: Any,
+    sequence_length: Any,
+    sampling_probability: Any,
+    time_major: bool = False,
+    seed: int | None = None,
+    next_inputs_fn: Any = None,
+    auxiliary_inputs: Any = None,
+    name: str | None = None,
+  ) -> None:
     self._width = None
     if auxiliary_inputs is not None:
       self._width = rnn_steps.size_of(ops.convert_to_tensor(inputs), -1)
@@ -222,7 +278,9 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
   def sample(self, time: Any, outputs: Any, state: Any, name: str | None = None) -> Any:  # type: ignore[override]
     return math_ops.cast(self._draw_rows(), dtypes.int32)
 
-  def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None) -> Any:  # type: ignore[override]
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
+  ) -> Any:  # type: ignore[override]
     finished, inputs = self._inputs_at(time + 1)
     sampled = self._next_inputs_fn(outputs) if self._next_inputs_fn else outputs
     if self._width is not None:
@@ -248,10 +306,14 @@ class GreedyEmbeddingHelper(Helper):
   def sample(self, time: Any, outputs: Any, state: Any, name: str | None = None) -> Any:
     return _greedy(outputs)
 
-  def next_inputs(self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None) -> Any:
+  def next_inputs(
+    self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
+  ) -> Any:
     finished = math_ops.equal(sample_ids, self._end_token)
     inputs = control_flow_ops.cond(  # The end token need not have an embedding.
-      math_ops.reduce_all(finished), lambda: self._start_inputs, lambda: self._embedding_fn(sample_ids)
+      math_ops.reduce_all(finished),
+      lambda: self._start_inputs,
+      lambda: self._embedding_fn(sample_ids),
     )
     return finished, inputs, state
 
@@ -259,7 +321,14 @@ class GreedyEmbeddingHelper(Helper):
 class SampleEmbeddingHelper(GreedyEmbeddingHelper):
   """Draws each token from the softmax of the outputs over `softmax_temperature`."""
 
-  def __init__(self, embedding: Any, start_tokens: Any, end_token: Any, softmax_temperature: Any = None, seed: int | None = None) -> None:
+  def __init__(
+    self,
+    embedding: Any,
+    start_tokens: Any,
+    end_token: Any,
+    softmax_temperature: Any = None,
+    seed: int | None = None,
+  ) -> None:
     super().__init__(embedding, start_tokens, end_token)
     self._softmax_temperature, self._seed = softmax_temperature, seed
 

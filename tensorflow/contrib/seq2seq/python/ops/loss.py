@@ -7,14 +7,27 @@ from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.ops import array_ops, math_ops, nn_ops, rnn_steps
 
 
-def sequence_loss(logits: TensorLike, targets: TensorLike, weights: TensorLike, average_across_timesteps: bool = True, average_across_batch: bool = True, sum_over_timesteps: bool = False, sum_over_batch: bool = False, softmax_loss_function: Any = None, name: str | None = None) -> Tensor:
+def sequence_loss(
+  logits: TensorLike,
+  targets: TensorLike,
+  weights: TensorLike,
+  average_across_timesteps: bool = True,
+  average_across_batch: bool = True,
+  sum_over_timesteps: bool = False,
+  sum_over_batch: bool = False,
+  softmax_loss_function: Any = None,
+  name: str | None = None,
+) -> Tensor:
   """Returns the cross-entropy of `logits`, `[batch, time, classes]`, times `weights`.
 
   To average along an axis divides the sum by that of the weights; to sum over it divides by the
   number of weights that are not zero. One call cannot do both. `softmax_loss_function(labels=,
   logits=)` can replace the cross-entropy.
   """
-  averages, sums = (average_across_batch, average_across_timesteps), (sum_over_batch, sum_over_timesteps)
+  averages, sums = (
+    (average_across_batch, average_across_timesteps),
+    (sum_over_batch, sum_over_timesteps),
+  )
   if any(averages) and any(sums):
     raise ValueError("average_across_* and sum_over_* cannot be set to True at the same time")
   with ops.name_scope(name, "sequence_loss", [logits, targets, weights]):
@@ -31,4 +44,6 @@ def sequence_loss(logits: TensorLike, targets: TensorLike, weights: TensorLike, 
     if not axes:
       return losses
     counted = math_ops.cast(math_ops.not_equal(weights, 0), losses.dtype) if any(sums) else weights
-    return math_ops.div_no_nan(math_ops.reduce_sum(losses, axes), math_ops.reduce_sum(counted, axes))
+    return math_ops.div_no_nan(
+      math_ops.reduce_sum(losses, axes), math_ops.reduce_sum(counted, axes)
+    )
