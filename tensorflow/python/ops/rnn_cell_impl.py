@@ -221,6 +221,7 @@ class LSTMCell(LSTMSizesMixin, StandardCell):
     reuse: Whether to share variables that exist.
   """
 
+  _PEEPHOLE_ORDER = "fio"  # In which they are made, and so listed.
   _ARGUMENTS = ("use_peepholes", "cell_clip", "initializer", "num_proj", "proj_clip") + (
     "num_unit_shards",
     "num_proj_shards",
@@ -260,9 +261,8 @@ class LSTMCell(LSTMSizesMixin, StandardCell):
       "", shape, initializer, partitioner=_shards(self._num_unit_shards)
     )
     if self._use_peepholes:
-      self._w_f_diag, self._w_i_diag, self._w_o_diag = (
-        self.add_weight(f"w_{gate}_diag", [units], initializer=initializer) for gate in "fio"
-      )
+      for name in (f"w_{gate}_diag" for gate in self._PEEPHOLE_ORDER):
+        setattr(self, f"_{name}", self.add_weight(name, [units], initializer=initializer))
     if self._num_proj:
       self._proj_kernel = self.add_weight(
         "projection/kernel",

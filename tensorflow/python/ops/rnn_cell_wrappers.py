@@ -121,7 +121,8 @@ class DropoutWrapper(CellWrapper):
       raise ValueError("When variational_recurrent=True, dtype must be provided")
     if input_size is None and self._drops("input"):
       raise ValueError(
-        "When variational_recurrent=True and input_keep_prob < 1.0 or is unknown, input_size must be provided"
+        "When variational_recurrent=True and input_keep_prob < 1.0 or is unknown, input_size "
+        "must be provided"
       )
     for role, sizes in (
       ("input", input_size),

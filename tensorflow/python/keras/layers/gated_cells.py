@@ -15,7 +15,7 @@ from tensorflow.python.util.tf_export import tf_export
 
 @tf_export("keras.layers.SimpleRNNCell")
 class SimpleRNNCell(GatedCell):
-  """The output and new state are `activation(inputs @ kernel + state @ recurrent_kernel + bias)`."""
+  """Its output and state are `activation(inputs @ kernel + state @ recurrent_kernel + bias)`."""
 
   def __init__(
     self,

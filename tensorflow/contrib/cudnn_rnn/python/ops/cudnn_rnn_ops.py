@@ -37,12 +37,11 @@ class CudnnCompatibleGRUCell(rnn_cell_impl.GRUCell):
     self._gate_kernel, self._gate_bias = self._add_affine(
       "gates/", [depth + units, 2 * units], start, init_ops.Ones()
     )
-    self._candidate_input_kernel, self._candidate_input_bias = self._add_affine(
-      "candidate/input_projection/", [depth, units], start
-    )
-    self._candidate_hidden_kernel, self._candidate_hidden_bias = self._add_affine(
-      "candidate/hidden_projection/", [units, units], start
-    )
+    new, old = "candidate/input_projection", "candidate/hidden_projection"
+    self._candidate_input_kernel = self.add_weight(f"{new}/kernel", [depth, units], None, start)
+    self._candidate_hidden_kernel = self.add_weight(f"{old}/kernel", [units, units], None, start)
+    self._candidate_input_bias = self.add_weight(f"{new}/bias", [units], None, init_ops.Zeros())
+    self._candidate_hidden_bias = self.add_weight(f"{old}/bias", [units], None, init_ops.Zeros())
     self.built = True
 
   def _candidate(self, inputs: Tensor, state: Tensor, reset: Tensor) -> Tensor:

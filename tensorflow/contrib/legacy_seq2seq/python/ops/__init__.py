@@ -1,4 +1,4 @@
-"""The implementation of `tf.contrib.legacy_seq2seq`, under the module paths that programs import."""
+"""The implementation of `tf.contrib.legacy_seq2seq`, under the paths that programs import."""
 
 from tensorflow.python.util import lazy_loader
 

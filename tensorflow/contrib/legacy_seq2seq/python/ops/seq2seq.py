@@ -211,7 +211,8 @@ def sequence_loss_by_example(
   """
   if not len(logits) == len(targets) == len(weights):
     raise ValueError(
-      f"Lengths of logits, weights, and targets must be the same {len(logits)}, {len(weights)}, {len(targets)}."
+      f"Lengths of logits, weights, and targets must be the same {len(logits)}, "
+      f"{len(weights)}, {len(targets)}."
     )
 
   def cross_entropy(labels: Any, logits: Any) -> Tensor:
@@ -266,7 +267,8 @@ def model_with_buckets(
   for label, steps, side in needs:
     if len(steps) < buckets[-1][side]:
       raise ValueError(
-        f"Length of {label} ({len(steps)}) must be at least that of last bucket ({buckets[-1][side]})."
+        f"Length of {label} ({len(steps)}) must be at least that of last bucket "
+        f"({buckets[-1][side]})."
       )
   loss = sequence_loss_by_example if per_example_loss else sequence_loss
   outputs: list[Any] = []

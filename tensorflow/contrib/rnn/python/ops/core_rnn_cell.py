@@ -120,7 +120,8 @@ class EmbeddingWrapper(CellWrapper):
     super().__init__(cell, _reuse=reuse)
     if embedding_classes <= 0 or embedding_size <= 0:
       raise ValueError(
-        f"Both embedding_classes and embedding_size must be > 0: {embedding_classes}, {embedding_size}."
+        f"Both embedding_classes and embedding_size must be > 0: {embedding_classes}, "
+        f"{embedding_size}."
       )
     self._shape, self._initializer = (embedding_classes, embedding_size), initializer
 

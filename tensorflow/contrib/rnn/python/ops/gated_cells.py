@@ -155,7 +155,9 @@ class _IndependentCell(rnn_cell_impl.StandardCell):
   _kernel_initializer: Any = None
   _bias_initializer: Any = None
 
-  def _add_gates(self, prefix: str, shape: Any, count: int, bias: float = 0) -> list[Any]:
+  def _add_gates(
+    self, prefix: str, shape: Any, count: int, bias: float = 0, kernel: str = "kernel_w"
+  ) -> list[Any]:
     width = count * self._num_units
     starts = (
       self._kernel_initializer,
@@ -165,7 +167,7 @@ class _IndependentCell(rnn_cell_impl.StandardCell):
     shapes = [input_depth(shape), width], [1, width], [width]
     return [
       self.add_weight(prefix + name, shape, initializer=start)
-      for name, shape, start in zip(["kernel_w", "kernel_u", "bias"], shapes, starts)
+      for name, shape, start in zip([kernel, "kernel_u", "bias"], shapes, starts)
     ]
 
   def _gates(self, weights: list[Any], count: int, inputs: Tensor, state: Tensor) -> list[Tensor]:
@@ -204,7 +206,7 @@ class IndyGRUCell(_IndependentCell):
 
   def build(self, inputs_shape: Any) -> None:
     self._gate_weights = self._add_gates("gates/", inputs_shape, 2, bias=1)
-    self._candidate_weights = self._add_gates("candidate/", inputs_shape, 1)
+    self._candidate_weights = self._add_gates("candidate/", inputs_shape, 1, kernel="kernel")
     self.built = True
 
   def call(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:

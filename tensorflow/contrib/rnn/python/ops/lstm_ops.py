@@ -25,6 +25,8 @@ def _limit(cell_clip: float | None) -> float | None:
 class LSTMBlockCell(rnn_cell_impl.LSTMCell):
   """An `LSTMCell` without a projection. A `cell_clip` that is not positive means none."""
 
+  _PEEPHOLE_ORDER = "ifo"
+
   def __init__(
     self,
     num_units: int,

@@ -41,7 +41,8 @@ class AttentionCellWrapper(rnn_cell_base.RNNCell):
     rnn_cell_base.assert_like_rnncell("cell", cell)
     if nest.is_nested(cell.state_size) and not state_is_tuple:
       raise ValueError(
-        f"Cell returns tuple of states, but the flag state_is_tuple is not set. State size is: {cell.state_size}"
+        "Cell returns tuple of states, but the flag state_is_tuple is not set. State size "
+        f"is: {cell.state_size}"
       )
     if attn_length <= 0:
       raise ValueError(f"attn_length should be greater than zero, got {attn_length}")

@@ -37,7 +37,7 @@ class AttentionMechanism:
 
 
 class _BaseAttentionMechanism(AttentionMechanism):
-  """Holds a memory, `[batch, time, ...]`, as `values`, and what `memory_layer` makes of it as `keys`.
+  """Holds a memory, `[batch, time, ...]`, as `values`, and `memory_layer` of it as `keys`.
 
   Past `memory_sequence_length` the values are zeros, and the scores `score_mask_value`, by default
   minus infinity. `probability_fn(scores, state)` gives the alignments. `custom_key_value_fn(keys,
@@ -65,7 +65,8 @@ class _BaseAttentionMechanism(AttentionMechanism):
       values = ops.convert_to_tensor(memory, name="memory")
       if check_inner_dims_defined and not values.shape[2:].is_fully_defined():
         raise ValueError(
-          f"Expected memory {values.name} to have fully defined inner dims, but saw shape: {values.shape}"
+          f"Expected memory {values.name} to have fully defined inner dims, but saw shape: "
+          f"{values.shape}"
         )
       self._mask = None
       if memory_sequence_length is not None:

@@ -35,7 +35,7 @@ class AttentionWrapperState(NamedTuple):
   attention_state: Any
 
   def clone(self, **kwargs: Any) -> "AttentionWrapperState":
-    """Returns a copy with some fields replaced. Their tensors must fit, and gain, the old shapes."""
+    """Returns a copy with some fields replaced. New tensors must fit the old static shapes."""
 
     def fit(old: Any, new: Any) -> Any:
       if old is new or not isinstance(old, Tensor) or not isinstance(new, Tensor):
@@ -62,7 +62,7 @@ def _as_list(value: Any) -> list[Any]:
 
 
 class AttentionWrapper(rnn_cell_base.RNNCell):
-  """Runs `cell` on the inputs and the last attention, and then attends with its output as the query.
+  """Runs `cell` on the inputs and the last attention, and attends with its output as the query.
 
   Args:
     attention_mechanism: One, or a list, whose attentions are joined.
@@ -186,7 +186,8 @@ class AttentionWrapper(rnn_cell_base.RNNCell):
   def call(self, inputs: Any, state: AttentionWrapperState) -> tuple[Tensor, AttentionWrapperState]:
     if not isinstance(state, AttentionWrapperState):
       raise TypeError(
-        f"Expected state to be instance of AttentionWrapperState. Received type {type(state)} instead."
+        f"Expected state to be instance of AttentionWrapperState. Received type {type(state)} "
+        "instead."
       )
     output, cell_state = self._cell(self._cell_input_fn(inputs, state.attention), state.cell_state)
     states, histories = (

@@ -156,7 +156,7 @@ class InferenceHelper(CustomHelper):
 
 
 class TrainingHelper(Helper):
-  """Feeds the true `inputs`, for `sequence_length` steps. A sample is the largest output's index."""
+  """Feeds the true `inputs`, for `sequence_length` steps. A sample is the outputs' argmax."""
 
   def __init__(
     self, inputs: Any, sequence_length: Any, time_major: bool = False, name: str | None = None
@@ -168,7 +168,8 @@ class TrainingHelper(Helper):
       self._sequence_length = ops.convert_to_tensor(sequence_length, name="sequence_length")
       if self._sequence_length.shape.rank != 1:
         raise ValueError(
-          f"Expected sequence_length to be a vector, but received shape: {self._sequence_length.shape}"
+          "Expected sequence_length to be a vector, but received shape: "
+          f"{self._sequence_length.shape}"
         )
       self._zero_inputs = array_ops.zeros(array_ops.shape(inputs)[1:], inputs.dtype)
       self._zero_inputs.set_shape(inputs.shape[1:])
