@@ -196,3 +196,9 @@ def test_regions_never_wait_for_what_they_must_feed():
   with tf.Session() as session:
     fetches = [second.dequeue() * 3 + 1, relay, first.enqueue(5.0)]
     assert session.run(fetches, options=tf.RunOptions(timeout_in_ms=20_000))[0] == 34
+
+
+def test_a_sum_of_more_than_could_be_stored_is_refused():
+  size = tf.placeholder(tf.int64, [])
+  with tf.Session() as session, pytest.raises(tf.errors.ResourceExhaustedError):
+    session.run(tf.reduce_sum(tf.fill([size], 1.5)), {size: 2**50})

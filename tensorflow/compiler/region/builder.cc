@@ -52,7 +52,11 @@ Use ListingBuilder::Map(std::string_view function, const std::vector<Use>& opera
   const LaneFunction* found = LaneFunction::Find(function, type, result.value_or(type));
   if (found == nullptr || has_failed_) return Fail();
   PartialShape shape = PartialShape::Scalar();
-  for (const Use& operand : operands) shape = *Broadcast(shape, operand.shape);
+  for (const Use& operand : operands) {
+    const absl::StatusOr<PartialShape> wider = Broadcast(shape, operand.shape);
+    if (!wider.ok()) return Fail();
+    shape = *wider;
+  }
   Elementwise loop = {shape.ToShape().num_elements(), found, {}};
   for (const Use& operand : operands) {
     loop.accesses.push_back(Access::Broadcast(operand.shape.dims(), shape.dims()));
@@ -96,6 +100,9 @@ Use ListingBuilder::Original(const Use& source) const {
 
 Use ListingBuilder::AddLoop(Elementwise loop, std::vector<Use> operands, DataType dtype,
                             const Dims& shape) {
+  // A loop needs no memory for a view, so it would toil for hours where a kernel refuses at once.
+  constexpr int64_t kMostElements = int64_t{1} << 33;
+  if (loop.size > kMostElements) return Fail();
   SharedAxes axes;
   if (loop.sums_into && !axes.Add(*loop.sums_into)) return Fail();
   for (const Access& access : loop.accesses) {

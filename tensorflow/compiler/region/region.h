@@ -25,7 +25,7 @@ class Region {
   absl::StatusOr<std::shared_ptr<const Program>> Specialize(absl::Span<const Value> inputs,
                                                             Step& step) const;
 
-  RegionSource source_;
+  mutable RegionSource source_;  // Only `folded` changes, under the mutex.
   const bool dumps_;
 
   mutable std::mutex mutex_;

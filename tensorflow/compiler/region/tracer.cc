@@ -11,6 +11,8 @@ namespace headrace {
 namespace {
 
 constexpr int64_t kMostGuardedElements = 8;
+constexpr int64_t kMostPrivateElements = 1
+                                         << 14;  // In a constant of which each program has a copy.
 
 bool IsOneOf(const NodeInfo& node, std::initializer_list<std::string_view> ops) {
   return std::find(ops.begin(), ops.end(), node.op().name) != ops.end();
@@ -39,8 +41,8 @@ std::optional<std::string> KeyOfNode(const NodeInfo& node) {
 
 class Tracer final : ConstantEvaluator {
  public:
-  Tracer(const RegionSource& region, absl::Span<const headrace::Value> inputs, Step& step)
-      : region_(region), step_(step), uses_(region.graph.num_nodes()) {
+  Tracer(RegionSource& region, absl::Span<const headrace::Value> inputs, Step& step)
+      : region_(region), step_(step), uses_(region.graph.num_nodes()), is_fixed_(uses_.size()) {
     listing_.num_inputs = static_cast<int>(inputs.size());
     for (const headrace::Value& input : inputs) {
       const Tensor& tensor = input.tensor;
@@ -59,8 +61,10 @@ class Tracer final : ConstantEvaluator {
   absl::StatusOr<Listing> Run() && {
     for (const NodeId id : region_.order) {
       inputs_.clear();
+      is_fixed_[id] = !region_.graph.node(id).op().is_stateful;
       for (const Endpoint input : region_.graph.node(id).inputs) {
         inputs_.push_back(uses_[input.node][input.index]);
+        if (!is_fixed_[input.node]) is_fixed_[id] = false;
       }
       TF_ASSIGN_OR_RETURN(uses_[id], Follow(id));
     }
@@ -92,12 +96,14 @@ class Tracer final : ConstantEvaluator {
       return inputs_;
     }
     TF_RETURN_IF_ERROR(InferShapes(*node.info));
-    const bool is_fixed = !needs_check_ && AreOutputsKnown();
-    if (is_fixed && IsOneOf(*node.info, {"Reshape", "ExpandDims", "Squeeze"})) {
+    if (!needs_check_ && AreOutputsKnown() &&
+        IsOneOf(*node.info, {"Reshape", "ExpandDims", "Squeeze"})) {
       return std::vector<Use>{{inputs_[0].value, outputs_[0]}};
     }
-    std::optional<Guess> basis = BasisOfValues(*node.info);
-    const std::vector<Tensor> values = basis ? Evaluate(id) : std::vector<Tensor>();
+    std::optional<Guess> basis = BasisOfValues(*node.info, is_fixed_[id]);
+    std::vector<Tensor> own;
+    std::vector<Tensor>& values = basis && is_fixed_[id] ? region_.folded[id] : own;
+    if (basis && values.empty()) values = Evaluate(id);
     std::vector<Use> results;
     if (!values.empty() && basis->inputs.empty()) {
       for (const Tensor& value : values) results.push_back(builder_.Constant(value));
@@ -168,7 +174,7 @@ class Tracer final : ConstantEvaluator {
   }
 
   // The inputs of the region on whose values the node's outputs rest, if those can be had now.
-  std::optional<Guess> BasisOfValues(const NodeInfo& node) {
+  std::optional<Guess> BasisOfValues(const NodeInfo& node, bool is_shared) {
     if (node.op().is_stateful) return std::nullopt;
     if (ReadsOnlyShapes(node)) return needs_check_ ? std::nullopt : std::optional(Guess());
     Guess basis;
@@ -185,6 +191,7 @@ class Tracer final : ConstantEvaluator {
         }
       }
     }
+    if (!is_shared) most_elements = std::min(most_elements, kMostPrivateElements);
     for (const PartialShape& output : outputs_) {
       if (*output.NumElements() > most_elements) return std::nullopt;
     }
@@ -228,11 +235,12 @@ class Tracer final : ConstantEvaluator {
                         results, KeyOfNode(*node));
   }
 
-  const RegionSource& region_;
+  RegionSource& region_;
   Step& step_;
   Listing listing_;
   ListingBuilder builder_{listing_};
   std::vector<std::vector<Use>> uses_;  // By node and output.
+  std::vector<bool> is_fixed_;          // By node: it is the same whatever the inputs.
   absl::flat_hash_set<NodeId> consumed_;
   absl::flat_hash_map<ValueId, Guess> guesses_;
   std::deque<Tensor> shown_;  // To shape rules.
@@ -246,8 +254,7 @@ class Tracer final : ConstantEvaluator {
 
 }  // namespace
 
-absl::StatusOr<Listing> Trace(const RegionSource& region, absl::Span<const Value> inputs,
-                              Step& step) {
+absl::StatusOr<Listing> Trace(RegionSource& region, absl::Span<const Value> inputs, Step& step) {
   return Tracer(region, inputs, step).Run();
 }
 
