@@ -199,6 +199,6 @@ def test_regions_never_wait_for_what_they_must_feed():
 
 
 def test_a_sum_of_more_than_could_be_stored_is_refused():
-  size = tf.placeholder(tf.int64, [])
+  size = tf.placeholder(tf.int64, [1])
   with tf.Session() as session, pytest.raises(tf.errors.ResourceExhaustedError):
-    session.run(tf.reduce_sum(tf.fill([size], 1.5)), {size: 2**50})
+    session.run(tf.reduce_sum(tf.fill(size, 1.5)), {size: [2**50]})
