@@ -241,3 +241,10 @@ class MixtureSameFamily(_Mixture):
 
   def _each_at(self, method: str, x: Tensor) -> Tensor:
     return getattr(self._component, method)(array_ops.expand_dims(x, self._axis))
+
+  def _covariance(self) -> Tensor:
+    if self._event_rank != 1:
+      raise NotImplementedError("covariance is only defined for distributions of vectors")
+    gaps = self._component.mean() - self._mean()[..., None, :]
+    spreads = self._component.covariance() + gaps[..., :, None] * gaps[..., None, :]
+    return math_ops.reduce_sum(self._choice.probs[..., None, None] * spreads, -3)

@@ -110,14 +110,14 @@ def recall_at_precision(
   name: str | None = None,
   strict_mode: bool = False,
 ) -> Metric:
-  """The recall where precision is nearest to a target; in `strict_mode`, the best that meets it."""
+  """The recall where precision is nearest to a target; in `strict_mode`, from above, or else 0."""
   if not 0 <= precision <= 1:
     raise ValueError(f"`precision` must be in the range [0, 1], not {precision}.")
 
   def recall(tp: Tensor, fn: Tensor, fp: Tensor) -> Tensor:
-    if strict_mode:
-      return math_ops.reduce_max(share(tp, fn) * math_ops.to_float(share(tp, fp) >= precision))
-    return share(tp, fn)[math_ops.argmin(math_ops.abs(share(tp, fp) - precision))]
+    excess = share(tp, fp) - precision
+    barred = math_ops.to_float((excess < 0) & strict_mode)
+    return (share(tp, fn) * (1 - barred))[math_ops.argmin(math_ops.abs(excess) + 2 * barred)]
 
   with variable_scope.variable_scope(name, "recall_at_precision", [labels, predictions, weights]):
     edges = even_thresholds(num_thresholds)
@@ -142,7 +142,7 @@ def precision_at_recall(
 
   def precision(tp: Tensor, fn: Tensor, fp: Tensor) -> Tensor:
     meeting = math_ops.count_nonzero(state.ratio(tp, tp + fn) >= target_recall)
-    return share(tp, fp)[math_ops.maximum(meeting - 1, 0)]
+    return (1 - share(fp, tp))[math_ops.maximum(meeting - 1, 0)]
 
   with variable_scope.variable_scope(name, "precision_at_recall", [labels, predictions, weights]):
     edges = even_thresholds(num_thresholds)

@@ -2,13 +2,14 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from tensorflow.python.framework.ops import TensorLike
 from tensorflow.python.ops import math_ops, nn_ops
 from tensorflow.python.ops.streaming import classes, means, ranking, thresholds
 from tensorflow.python.ops.streaming.state import Keys, Metric
+from tensorflow.python.ops.streaming.thresholds import running_outcomes
 
 
 def _predictions_first(metric: Callable[..., Metric]) -> Callable[..., Metric]:
@@ -22,6 +23,16 @@ def _predictions_first(metric: Callable[..., Metric]) -> Callable[..., Metric]:
 
   swapped.__signature__ = older  # type: ignore[attr-defined]
   return swapped
+
+
+def _count_at_thresholds(
+  outcome: str,
+  predictions: TensorLike,
+  labels: TensorLike,
+  thresholds: Sequence[float],
+  weights: TensorLike = None,
+) -> Metric:
+  return running_outcomes(labels, predictions, thresholds, weights, [outcome])[outcome]
 
 
 streaming_mean = means.mean
@@ -47,14 +58,10 @@ streaming_precision_at_thresholds = _predictions_first(thresholds.precision_at_t
 streaming_recall_at_thresholds = _predictions_first(thresholds.recall_at_thresholds)
 streaming_sensitivity_at_specificity = _predictions_first(thresholds.sensitivity_at_specificity)
 streaming_specificity_at_sensitivity = _predictions_first(thresholds.specificity_at_sensitivity)
-streaming_true_positives_at_thresholds = _predictions_first(thresholds.true_positives_at_thresholds)
-streaming_true_negatives_at_thresholds = _predictions_first(thresholds.true_negatives_at_thresholds)
-streaming_false_positives_at_thresholds = _predictions_first(
-  thresholds.false_positives_at_thresholds
-)
-streaming_false_negatives_at_thresholds = _predictions_first(
-  thresholds.false_negatives_at_thresholds
-)
+streaming_true_positives_at_thresholds = functools.partial(_count_at_thresholds, "tp")
+streaming_true_negatives_at_thresholds = functools.partial(_count_at_thresholds, "tn")
+streaming_false_positives_at_thresholds = functools.partial(_count_at_thresholds, "fp")
+streaming_false_negatives_at_thresholds = functools.partial(_count_at_thresholds, "fn")
 
 streaming_sparse_average_precision_at_k = _predictions_first(ranking.average_precision_at_k)
 streaming_sparse_precision_at_k = _predictions_first(ranking.precision_at_k)

@@ -133,9 +133,7 @@ def streaming_concat(
     axis %= rank
     batch = array_ops.transpose(values, [axis, *(i for i in range(rank) if i != axis)])
     if not (row := batch.shape[1:]).is_fully_defined():
-      raise ValueError(
-        f"`values` must have known sizes except on axis {axis}: {values.shape}"
-      )
+      raise ValueError(f"`values` must have known sizes except on axis {axis}: {values.shape}")
     array = state.metric_variable([0, *row.as_list()], values.dtype.base_dtype, False, "array")
     size = state.metric_variable([], dtypes.int32, name="size")
     if max_size is not None:
