@@ -9,7 +9,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops, sparse_tensor
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.framework.sparse_tensor import SparseTensor
-from tensorflow.python.ops import array_ops, math_ops, nn_ops, sets_impl, sparse_ops
+from tensorflow.python.ops import array_ops, math_ops, nn_ops, sets_impl, sparse_layouts, sparse_ops
 from tensorflow.python.ops.streaming import state
 from tensorflow.python.ops.streaming.state import Keys, Metric
 from tensorflow.python.util.tf_export import tf_export
@@ -32,7 +32,7 @@ def _label_lists(labels: Any, top: Tensor) -> Any:
       return array_ops.expand_dims(labels, -1)
   shape = array_ops.shape(labels)
   extra = array_ops.ones([array_ops.rank(top) - array_ops.size(shape)], dtypes.int32)
-  reshape = array_ops.reshape if isinstance(labels, Tensor) else sparse_ops.sparse_reshape
+  reshape = array_ops.reshape if isinstance(labels, Tensor) else sparse_layouts.sparse_reshape
   return reshape(labels, array_ops.concat([shape, extra], 0))
 
 

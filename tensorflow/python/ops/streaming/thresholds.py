@@ -57,8 +57,8 @@ def _batch_outcomes(
   below, above = (
     math_ops.to_float(array_ops.gather(sums, edge_of_threshold))
     for sums in (
-      math_ops.cumsum(histogram),
-      math_ops.cumsum(histogram, exclusive=True, reverse=True),
+      math_ops.cumsum(histogram, 0),
+      math_ops.cumsum(histogram, 0, exclusive=True, reverse=True),
     )
   )
   return {"tp": above[:, 1], "fn": below[:, 1], "tn": below[:, 0], "fp": above[:, 0]}

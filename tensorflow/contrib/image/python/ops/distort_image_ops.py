@@ -44,8 +44,8 @@ def random_hsv_in_yiq(
   for what, (lower, upper) in ranges.items():
     if not 0 <= lower <= upper:
       raise ValueError(f"Need 0 <= lower_{what} <= upper_{what}, but got {lower} and {upper}.")
-  amounts = [
+  hue, saturation, value = [
     random_ops.random_uniform([], lower, upper, seed=seed)
     for lower, upper in [(-max_delta_hue, max_delta_hue), *ranges.values()]
   ]
-  return adjust_hsv_in_yiq(image, *amounts)
+  return adjust_hsv_in_yiq(image, hue, saturation, value)

@@ -32,7 +32,7 @@ def parse_values(
 
   Assignments to elements come back as a dict by index.
   """
-  result: dict[str, Any] = {}
+  result: dict[Any, Any] = {}
   position = 0
   while position < len(values):
     match = _ASSIGNMENT.match(values, position)
