@@ -11,7 +11,7 @@ import bundle
 import environment
 from configure import LOCAL, ROOT
 
-_PACKAGE_FILES = ("*.py", "*.pyi", "tensorflow/examples/*/sample/*")
+_PACKAGE_FILES = ("*.py", "*.pyi", "tensorflow/examples/*/sample/*", "*/datasets/data/*")
 _TEST_FILES = ("*_test.py", "*/conftest.py", "*/kernel_tests/*", "*/testdata/*")
 _PUBLIC_HEADERS = ("tensorflow/c/c_api.h", "tensorflow/c/c_api_extensions.h", "tensorflow/c/tf_*.h")
 

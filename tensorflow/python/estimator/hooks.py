@@ -15,12 +15,16 @@ FeedFnHook = tf_export("estimator.FeedFnHook")(basic.FeedFnHook)
 FinalOpsHook = tf_export("estimator.FinalOpsHook")(basic.FinalOpsHook)
 GlobalStepWaiterHook = tf_export("estimator.GlobalStepWaiterHook")(basic.GlobalStepWaiterHook)
 LoggingTensorHook = tf_export("estimator.LoggingTensorHook")(basic.LoggingTensorHook)
-NanLossDuringTrainingError = tf_export("estimator.NanLossDuringTrainingError")(basic.NanLossDuringTrainingError)
+NanLossDuringTrainingError = tf_export("estimator.NanLossDuringTrainingError")(
+  basic.NanLossDuringTrainingError
+)
 NanTensorHook = tf_export("estimator.NanTensorHook")(basic.NanTensorHook)
 StopAtStepHook = tf_export("estimator.StopAtStepHook")(basic.StopAtStepHook)
 SecondOrStepTimer = tf_export("estimator.SecondOrStepTimer")(hook_schedule.SecondOrStepTimer)
 CheckpointSaverHook = tf_export("estimator.CheckpointSaverHook")(saving_hooks.CheckpointSaverHook)
-CheckpointSaverListener = tf_export("estimator.CheckpointSaverListener")(saving_hooks.CheckpointSaverListener)
+CheckpointSaverListener = tf_export("estimator.CheckpointSaverListener")(
+  saving_hooks.CheckpointSaverListener
+)
 ProfilerHook = tf_export("estimator.ProfilerHook")(saving_hooks.ProfilerHook)
 StepCounterHook = tf_export("estimator.StepCounterHook")(saving_hooks.StepCounterHook)
 SummarySaverHook = tf_export("estimator.SummarySaverHook")(saving_hooks.SummarySaverHook)

@@ -97,7 +97,9 @@ class Features:
       present = math_ops.not_equal(tensor, array_ops.zeros([], dtype))
     indices = array_ops.where(present)
     shape = array_ops.shape(tensor, out_type=dtypes.int64)
-    return SparseTensor(indices, array_ops.gather_nd(tensor, indices), shape)
+    values = array_ops.gather_nd(tensor, indices)
+    values.set_shape([None])
+    return SparseTensor(indices, values, shape)
 
   def transformed(self, column: FeatureColumn) -> Any:
     if column not in self._cache:

@@ -35,7 +35,9 @@ class CrossedColumn(CategoricalColumn):
     specs: dict[str, Any] = {}
     for key in self._leaves():
       is_name = isinstance(key, str)
-      specs |= {key: parsing_ops.VarLenFeature(dtypes.string)} if is_name else key.parse_example_spec
+      specs |= (
+        {key: parsing_ops.VarLenFeature(dtypes.string)} if is_name else key.parse_example_spec
+      )
     return specs
 
   def _transform(self, features: Features) -> SparseTensor:

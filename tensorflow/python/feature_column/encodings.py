@@ -74,7 +74,9 @@ class EmbeddingColumn(_Encoding):
     if self.dimension is None or self.dimension < 1:
       raise ValueError(f"Invalid dimension {self.dimension}.")
     if (self.ckpt_to_load_from is None) != (self.tensor_name_in_ckpt is None):
-      raise ValueError("Must specify both `ckpt_to_load_from` and `tensor_name_in_ckpt` or neither.")
+      raise ValueError(
+        "Must specify both `ckpt_to_load_from` and `tensor_name_in_ckpt` or neither."
+      )
     if self.initializer is None:
       default = init_ops.TruncatedNormal(stddev=1 / math.sqrt(self.dimension))
       object.__setattr__(self, "initializer", default)

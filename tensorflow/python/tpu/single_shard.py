@@ -1,6 +1,6 @@
 """Operations across a TPU's shards. Without a TPU, there is one shard."""
 
-from typing import Any, NoReturn
+from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.ops import array_ops, math_ops, variable_scope

@@ -31,7 +31,9 @@ def _create(
       **options,
     )
   if is_variable and (part := primary._get_save_slice_info()) is not None:
-    suffix = slot.op.name.rpartition(f"{primary.op.name}/")[2]
+    # Within a variable scope, this keeps the end of the part's name, as in "kernel/t_0/Adagrad".
+    # Old checkpoints have such keys.
+    suffix = slot.op.name[len(primary.op.name) + 1 :]
     slot._set_save_slice_info(
       slot.SaveSliceInfo(
         f"{part.full_name}/{suffix}", part.full_shape, part.var_offset, part.var_shape

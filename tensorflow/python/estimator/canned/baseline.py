@@ -1,20 +1,18 @@
 """Models that ignore the features, to compare others with."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tensorflow.python.estimator.canned import common, dnn, linear
+from tensorflow.python.estimator.canned import common
 from tensorflow.python.estimator.canned.class_heads import classifier_head
 from tensorflow.python.estimator.canned.head import SUM, Head, RegressionHead
 from tensorflow.python.estimator.estimator import Estimator
-from tensorflow.python.estimator.model_fn import EstimatorSpec, ModeKeys
-from tensorflow.python.feature_column import base, models
-from tensorflow.python.framework import ops
-from tensorflow.python.layers import core, normalization
-from tensorflow.python.ops import array_ops, control_flow_ops, init_ops, math_ops, nn, state_ops, variable_scope
-from tensorflow.python.summary import summary
-from tensorflow.python.training import training_util
+from tensorflow.python.estimator.model_fn import EstimatorSpec
+from tensorflow.python.ops import (
+  array_ops,
+  init_ops,
+  variable_scope,
+)
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
@@ -23,7 +21,9 @@ def _model_fn(head: Head, optimizer: Any) -> Callable[..., EstimatorSpec]:
   def model_fn(features: Any, labels: Any, mode: str) -> EstimatorSpec:
     batch_size = array_ops.shape(nest.flatten(features)[0])[0]
     with variable_scope.variable_scope("baseline"):
-      bias = variable_scope.get_variable("bias", [head.logits_dimension], initializer=init_ops.Zeros())
+      bias = variable_scope.get_variable(
+        "bias", [head.logits_dimension], initializer=init_ops.Zeros()
+      )
       logits = bias + array_ops.zeros([batch_size, head.logits_dimension])
     trainer = common.as_optimizer(optimizer, 0.3)
     return head.create_estimator_spec(features, mode, logits, labels, trainer)
@@ -41,7 +41,7 @@ class BaselineClassifier(Estimator):
     n_classes: int = 2,
     weight_column: Any = None,
     label_vocabulary: Sequence[str] | None = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
     loss_reduction: str = SUM,
   ) -> None:
@@ -59,7 +59,7 @@ class BaselineRegressor(Estimator):
     model_dir: Any = None,
     label_dimension: int = 1,
     weight_column: Any = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
     loss_reduction: str = SUM,
   ) -> None:
@@ -76,7 +76,7 @@ class BaselineEstimator(Estimator):
     self,
     head: Head,
     model_dir: Any = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
   ) -> None:
     model_fn = _model_fn(head, optimizer)

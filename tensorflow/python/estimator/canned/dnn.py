@@ -1,21 +1,18 @@
 """Fully connected networks on dense feature columns."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tensorflow.python.estimator.canned import common, dnn, linear
+from tensorflow.python.estimator.canned import common
 from tensorflow.python.estimator.canned.class_heads import classifier_head
 from tensorflow.python.estimator.canned.head import SUM, Head, RegressionHead
 from tensorflow.python.estimator.estimator import Estimator
 from tensorflow.python.estimator.model_fn import EstimatorSpec, ModeKeys
-from tensorflow.python.feature_column import base, models
+from tensorflow.python.feature_column import models
 from tensorflow.python.framework import ops
 from tensorflow.python.layers import core, normalization
-from tensorflow.python.ops import array_ops, control_flow_ops, init_ops, math_ops, nn, state_ops, variable_scope
+from tensorflow.python.ops import nn, variable_scope
 from tensorflow.python.summary import summary
-from tensorflow.python.training import training_util
-from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -38,7 +35,9 @@ def dnn_logit_fn_builder(
 
   def logit_fn(features: Any, mode: str) -> ops.Tensor:
     training = mode == ModeKeys.TRAIN
-    with variable_scope.variable_scope("input_from_feature_columns", partitioner=input_layer_partitioner):
+    with variable_scope.variable_scope(
+      "input_from_feature_columns", partitioner=input_layer_partitioner
+    ):
       net = models.input_layer(features, feature_columns)
     for i, size in enumerate(hidden_units):
       with variable_scope.variable_scope(f"hiddenlayer_{i}") as scope:
@@ -46,7 +45,9 @@ def dnn_logit_fn_builder(
         if dropout is not None and training:
           net = core.dropout(net, dropout, training=True)
         if batch_norm:
-          net = normalization.batch_normalization(net, momentum=0.999, training=training, name=f"batchnorm_{i}")
+          net = normalization.batch_normalization(
+            net, momentum=0.999, training=training, name=f"batchnorm_{i}"
+          )
       _summarize(net, scope.name)
     with variable_scope.variable_scope("logits") as scope:
       logits = core.dense(net, units, name=scope)
@@ -94,7 +95,7 @@ class DNNClassifier(Estimator):
     n_classes: int = 2,
     weight_column: Any = None,
     label_vocabulary: Sequence[str] | None = None,
-    optimizer: Any = 'Adagrad',
+    optimizer: Any = "Adagrad",
     activation_fn: Any = nn.relu,
     dropout: float | None = None,
     input_layer_partitioner: Any = None,
@@ -120,7 +121,7 @@ class DNNRegressor(Estimator):
     model_dir: Any = None,
     label_dimension: int = 1,
     weight_column: Any = None,
-    optimizer: Any = 'Adagrad',
+    optimizer: Any = "Adagrad",
     activation_fn: Any = nn.relu,
     dropout: float | None = None,
     input_layer_partitioner: Any = None,
@@ -145,7 +146,7 @@ class DNNEstimator(Estimator):
     hidden_units: Sequence[int],
     feature_columns: Any,
     model_dir: Any = None,
-    optimizer: Any = 'Adagrad',
+    optimizer: Any = "Adagrad",
     activation_fn: Any = nn.relu,
     dropout: float | None = None,
     input_layer_partitioner: Any = None,

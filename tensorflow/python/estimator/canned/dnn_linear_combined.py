@@ -8,14 +8,15 @@ from tensorflow.python.estimator.canned import common, dnn, linear
 from tensorflow.python.estimator.canned.class_heads import classifier_head
 from tensorflow.python.estimator.canned.head import SUM, Head, RegressionHead
 from tensorflow.python.estimator.estimator import Estimator
-from tensorflow.python.estimator.model_fn import EstimatorSpec, ModeKeys
-from tensorflow.python.feature_column import base, models
+from tensorflow.python.estimator.model_fn import EstimatorSpec
 from tensorflow.python.framework import ops
-from tensorflow.python.layers import core, normalization
-from tensorflow.python.ops import array_ops, control_flow_ops, init_ops, math_ops, nn, state_ops, variable_scope
-from tensorflow.python.summary import summary
+from tensorflow.python.ops import (
+  math_ops,
+  nn,
+  state_ops,
+  variable_scope,
+)
 from tensorflow.python.training import training_util
-from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -44,7 +45,9 @@ def _train_op(loss: ops.Tensor, optimizers: dict[str, Any]) -> ops.Operation:
     return state_ops.assign_add(training_util.get_global_step(), 1).op
 
 
-def _model_fn(head: Head, wide: _Wide, deep: _Deep, partitioner: Any) -> Callable[..., EstimatorSpec]:
+def _model_fn(
+  head: Head, wide: _Wide, deep: _Deep, partitioner: Any
+) -> Callable[..., EstimatorSpec]:
   wide_columns, deep_columns = list(wide.columns or ()), list(deep.columns or ())
   if not (wide_columns or deep_columns):
     raise ValueError("Either linear_feature_columns or dnn_feature_columns must be defined.")
@@ -58,7 +61,9 @@ def _model_fn(head: Head, wide: _Wide, deep: _Deep, partitioner: Any) -> Callabl
     if deep_columns:
       layers = deep.activation_fn, deep.dropout, tables, deep.batch_norm
       network = dnn.dnn_logit_fn_builder(units, deep.hidden_units, deep_columns, *layers)
-      with variable_scope.variable_scope("dnn", partitioner=common.layer_partitioner(config)) as scope:
+      with variable_scope.variable_scope(
+        "dnn", partitioner=common.layer_partitioner(config)
+      ) as scope:
         logits.append(network(features, mode))
       optimizers[scope.name] = common.as_optimizer(deep.optimizer, 0.001)
     if wide_columns:
@@ -68,7 +73,11 @@ def _model_fn(head: Head, wide: _Wide, deep: _Deep, partitioner: Any) -> Callabl
       rate = min(0.005, 1 / math.sqrt(len(wide_columns)))
       optimizers[scope.name] = common.as_optimizer(wide.optimizer, rate)
     return head.create_estimator_spec(
-      features, mode, math_ops.add_n(logits), labels, train_op_fn=lambda loss: _train_op(loss, optimizers)
+      features,
+      mode,
+      math_ops.add_n(logits),
+      labels,
+      train_op_fn=lambda loss: _train_op(loss, optimizers),
     )
 
   return model_fn

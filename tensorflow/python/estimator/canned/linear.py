@@ -4,18 +4,19 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tensorflow.python.estimator.canned import common, dnn, linear
+from tensorflow.python.estimator.canned import common
 from tensorflow.python.estimator.canned.class_heads import classifier_head
 from tensorflow.python.estimator.canned.head import SUM, Head, RegressionHead
 from tensorflow.python.estimator.estimator import Estimator
-from tensorflow.python.estimator.model_fn import EstimatorSpec, ModeKeys
-from tensorflow.python.feature_column import base, models
+from tensorflow.python.estimator.model_fn import EstimatorSpec
+from tensorflow.python.feature_column import models
 from tensorflow.python.framework import ops
-from tensorflow.python.layers import core, normalization
-from tensorflow.python.ops import array_ops, control_flow_ops, init_ops, math_ops, nn, state_ops, variable_scope
+from tensorflow.python.ops import (
+  array_ops,
+  nn,
+  variable_scope,
+)
 from tensorflow.python.summary import summary
-from tensorflow.python.training import training_util
-from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -27,7 +28,9 @@ def linear_logit_fn_builder(
 
   def logit_fn(features: Any) -> ops.Tensor:
     made: dict[Any, Any] = {}
-    logits = models.linear_model(features, feature_columns, units, sparse_combiner, cols_to_vars=made)
+    logits = models.linear_model(
+      features, feature_columns, units, sparse_combiner, cols_to_vars=made
+    )
     bias = array_ops.concat(made.pop("bias"), 0)
     if units > 1:
       summary.histogram("bias", bias)
@@ -71,7 +74,7 @@ class LinearClassifier(Estimator):
     n_classes: int = 2,
     weight_column: Any = None,
     label_vocabulary: Sequence[str] | None = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
     partitioner: Any = None,
     warm_start_from: Any = None,
@@ -93,7 +96,7 @@ class LinearRegressor(Estimator):
     model_dir: Any = None,
     label_dimension: int = 1,
     weight_column: Any = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
     partitioner: Any = None,
     warm_start_from: Any = None,
@@ -114,7 +117,7 @@ class LinearEstimator(Estimator):
     head: Head,
     feature_columns: Any,
     model_dir: Any = None,
-    optimizer: Any = 'Ftrl',
+    optimizer: Any = "Ftrl",
     config: Any = None,
     partitioner: Any = None,
     sparse_combiner: str = "sum",

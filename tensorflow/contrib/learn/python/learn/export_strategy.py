@@ -1,0 +1,29 @@
+"""How an `Experiment` exports its model."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from tensorflow.python.estimator.model_fn import argument_names
+
+
+class ExportStrategy(NamedTuple):
+  """A folder's name, and a function that exports to it.
+
+  The function takes the estimator and the path, and by name any of `checkpoint_path`,
+  `eval_result` and `strip_default_attrs`.
+  """
+
+  name: str
+  export_fn: Callable[..., Any]
+  strip_default_attrs: bool | None = None
+
+  def export(
+    self, estimator: Any, export_path: Any, checkpoint_path: Any = None, eval_result: Any = None
+  ) -> Any:
+    offered = {
+      "checkpoint_path": checkpoint_path,
+      "eval_result": eval_result,
+      "strip_default_attrs": bool(self.strip_default_attrs),
+    }
+    named = {name: offered[name] for name in argument_names(self.export_fn) if name in offered}
+    return self.export_fn(estimator, export_path, **named)
