@@ -8,7 +8,7 @@ from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
 from tensorflow.python.framework.sparse_tensor import SparseTensor
 from tensorflow.python.framework.tensor_shape import TensorShape
-from tensorflow.python.ops import array_ops, control_flow_ops, math_ops, queues, sparse_ops
+from tensorflow.python.ops import array_ops, control_flow_ops, math_ops, queues, sparse_storage
 from tensorflow.python.ops.tuple_spec import as_shape_list
 from tensorflow.python.training import queue_runner_impl
 from tensorflow.python.training.input_producers import summarize_fullness
@@ -49,8 +49,8 @@ class _Batcher:
     if not isinstance(value, SparseTensor):
       return ops.convert_to_tensor(value)
     if self._enqueue_many:
-      return sparse_ops.serialize_many_sparse(value)
-    return sparse_ops.serialize_sparse(value)
+      return sparse_storage.serialize_many_sparse(value)
+    return sparse_storage.serialize_sparse(value)
 
   def shapes(self, given: Any) -> list[Any]:
     """Returns the shapes of the queue's components."""
@@ -96,7 +96,7 @@ class _Batcher:
       if isinstance(original, SparseTensor):
         rank = original.shape.rank
         rank = None if rank is None else rank + (not self._enqueue_many)
-        tensors[i] = sparse_ops.deserialize_many_sparse(tensors[i], original.dtype, rank)
+        tensors[i] = sparse_storage.deserialize_many_sparse(tensors[i], original.dtype, rank)
     if self._keys is not None:
       return dict(zip(self._keys, tensors, strict=True))
     return tensors

@@ -70,11 +70,6 @@ class Distribution:
 
   _arguments: tuple[tuple[Any, ...], dict[str, Any]]
 
-  def __new__(cls, *args: Any, **kwargs: Any) -> Self:
-    self = super().__new__(cls)
-    self._arguments = args, kwargs
-    return self
-
   def __init__(
     self,
     dtype: Any,
@@ -93,6 +88,13 @@ class Distribution:
     self._graph_parents = list(graph_parents or ())
     with ops.name_scope(name or type(self).__name__, values=self._graph_parents) as scope:
       self._name = scope
+
+  # Wrapped, or the class would show this signature.
+  @functools.wraps(__init__, assigned=())  # type: ignore[misc]
+  def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+    self = super().__new__(cls)
+    self._arguments = args, kwargs
+    return self
 
   @property
   def name(self) -> str:
