@@ -250,7 +250,7 @@ class Estimator:
       checkpoint_path: The checkpoint; by default the newest.
       experimental_mode: The mode whose graph is exported.
     """
-    if not serving_input_receiver_fn:
+    if serving_input_receiver_fn is None:
       raise ValueError("An input_receiver_fn must be defined.")
     receivers = {experimental_mode: serving_input_receiver_fn}
     return self.experimental_export_all_saved_models(

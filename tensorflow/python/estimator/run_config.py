@@ -143,8 +143,7 @@ class RunConfig:
       raise ValueError("`save_checkpoints_steps` and `save_checkpoints_secs` cannot be both set.")
     for name, value in (dict.fromkeys(periods if given else ()) | options).items():
       _check_option(name, value)
-      is_path = name == "model_dir" and value is not None
-      setattr(self, f"_{name}", os.fsdecode(value) if is_path else value)
+      setattr(self, f"_{name}", os.fsdecode(value) if name == "model_dir" and value else value)
 
   def _take_place(self, settings: dict[str, Any]) -> None:
     cluster, task = ClusterSpec(settings.get("cluster", {})), settings.get("task") or {}

@@ -7,7 +7,7 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops, sparse_tensor, tensor_shape
 from tensorflow.python.framework.sparse_tensor import SparseTensor
-from tensorflow.python.ops import array_ops, math_ops, sparse_ops
+from tensorflow.python.ops import array_ops, math_ops, sparse_layouts
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -116,7 +116,7 @@ def _at_least_matrix(tensor: Any) -> Any:
   shape = tensor.dense_shape if is_sparse else array_ops.shape(tensor, out_type=dtypes.int64)
   missing = 1 if rank == 1 else math_ops.maximum(2 - array_ops.size(shape), 0)
   shape = array_ops.pad(shape, [[0, missing]], constant_values=1)
-  return (sparse_ops.sparse_reshape if is_sparse else array_ops.reshape)(tensor, shape)
+  return (sparse_layouts.sparse_reshape if is_sparse else array_ops.reshape)(tensor, shape)
 
 
 def with_values(tensor: SparseTensor, values: ops.Tensor) -> SparseTensor:
@@ -127,7 +127,7 @@ def merge_axes_from(tensor: SparseTensor, axis: int) -> SparseTensor:
   """Makes one axis of those from `axis` on; it has size 1 if there are none."""
   shape = tensor.dense_shape
   sizes = [*(shape[i] for i in range(axis)), math_ops.reduce_prod(shape[axis:])]
-  return sparse_ops.sparse_reshape(tensor, array_ops.stack(sizes))
+  return sparse_layouts.sparse_reshape(tensor, array_ops.stack(sizes))
 
 
 def row_lengths(tensor: SparseTensor) -> ops.Tensor:

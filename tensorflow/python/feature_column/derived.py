@@ -94,7 +94,7 @@ class WeightedCategoricalColumn(_Wrapper):
       )
     if not isinstance(weights, SparseTensor):
       weights = base.with_values(ids, array_ops.gather_nd(weights, ids.indices))
-    return ids, math_ops.cast(weights, dtypes.float32)
+    return ids, base.with_values(weights, math_ops.cast(weights.values, dtypes.float32))
 
   def _ids_and_weights(self, features: Features) -> tuple[SparseTensor, SparseTensor]:
     return features.transformed(self)

@@ -99,7 +99,7 @@ class EmbeddingColumn(_Encoding):
       initializer=self.initializer,
       trainable=self.trainable,
     )
-    if self.ckpt_to_load_from is not None:
+    if self.tensor_name_in_ckpt is not None:
       parts = list(table) if isinstance(table, variables.PartitionedVariable) else table
       checkpoint_utils.init_from_checkpoint(
         self.ckpt_to_load_from, {self.tensor_name_in_ckpt: parts}

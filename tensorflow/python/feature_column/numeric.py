@@ -71,7 +71,8 @@ class SequenceNumericColumn(_Numbers):
     return self._normalized(tensor)
 
   def _dense(self, features: Features, state: Any) -> ops.Tensor:
-    values = math_ops.cast(features.transformed(self), dtypes.float32)
+    given = features.transformed(self)
+    values = base.with_values(given, math_ops.cast(given.values, dtypes.float32))
     dense = sparse_ops.sparse_tensor_to_dense(values, float(self.default_value))
     return array_ops.reshape(dense, [array_ops.shape(dense)[0], -1, *self.shape])
 

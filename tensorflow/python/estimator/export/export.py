@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from tensorflow.python.estimator.export.export_output import named_tensors
 from tensorflow.python.framework import dtypes
-from tensorflow.python.ops import array_ops, parsing_ops
+from tensorflow.python.ops import array_ops, parsing_examples
 from tensorflow.python.util.tf_export import tf_export
 
 _Receiver = collections.namedtuple(
@@ -63,7 +63,7 @@ def build_parsing_serving_input_receiver_fn(
 
   def receive() -> ServingInputReceiver:
     examples = array_ops.placeholder(dtypes.string, [default_batch_size], "input_example_tensor")
-    features = parsing_ops.parse_example(examples, feature_spec)
+    features = parsing_examples.parse_example(examples, feature_spec)
     return ServingInputReceiver(features, {"examples": examples})
 
   return receive

@@ -62,7 +62,7 @@ def export(
         signatures = (_serving_signatures if is_serving else _supervised_signature)(spec, receiver)
         if mode == ModeKeys.TRAIN:
           builder._add_train_op(spec.train_op)
-        graph = {
+        graph: dict[str, Any] = {
           "tags": [_TAGS[mode]],
           "signature_def_map": signatures,
           "assets_collection": ops.get_collection(ops.GraphKeys.ASSET_FILEPATHS),
@@ -115,7 +115,7 @@ def _supervised_signature(spec: EstimatorSpec, receiver: Any) -> dict[str, Any]:
   named = export_output.named_tensors(spec.predictions, "predictions")
   is_dict = isinstance(spec.predictions, dict)
   predictions = {f"predictions/{key}" if is_dict else key: value for key, value in named.items()}
-  metrics = {}
+  metrics: dict[str, Any] = {}
   for key, (value, update) in spec.eval_metric_ops.items():
     if isinstance(update, ops.Operation):  # A signature holds only tensors.
       with ops.control_dependencies([update]):

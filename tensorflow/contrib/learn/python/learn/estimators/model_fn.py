@@ -38,7 +38,7 @@ class ModelFnOps(
     "ModelFnOps",
     "mode predictions loss train_op eval_metric_ops output_alternatives training_chief_hooks "
     "training_hooks scaffold",
-    defaults=[None] * 8,
+    defaults=(None, None, None, None, None, None, None, None),
   )
 ):
   """Like `EstimatorSpec`. `output_alternatives` maps names to a `ProblemType` and some tensors."""
