@@ -1,5 +1,6 @@
 """Keras in graph mode, and the layers that all of the layer libraries share."""
 
-from tensorflow.python.util import lazy_loader
+from tensorflow.python.keras.public_names import getter as _getter
 
-__getattr__ = lazy_loader.submodule_getter(__name__)
+__getattr__ = _getter(__name__, "tensorflow.keras")
+__version__ = "2.2.4-tf"

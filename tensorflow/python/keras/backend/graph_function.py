@@ -10,6 +10,8 @@ from tensorflow.python.ops import control_flow_ops, state_ops
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
 
+_PLAIN_TYPES = frozenset([np.ndarray, bool, type(None)])
+
 
 class GraphExecutionFunction:
   """Feeds `inputs`, and returns `outputs` from Keras's session. See `function`.
@@ -29,6 +31,7 @@ class GraphExecutionFunction:
       raise TypeError("`updates` in a Keras backend function should be a list or tuple.")
     self.name, self._structure = name, outputs
     self.inputs, self.outputs = nest.flatten(inputs), nest.flatten(outputs)
+    self._is_flat = type(outputs) is list and not any(map(nest.is_nested, outputs))
     self.feed_dict = session_kwargs.pop("feed_dict", None) or {}
     fetches = session_kwargs.pop("fetches", [])
     self.fetches = list(fetches) if isinstance(fetches, list) else [fetches]
@@ -44,7 +47,11 @@ class GraphExecutionFunction:
 
   def __call__(self, inputs: Any) -> Any:
     values = [inputs] if isinstance(inputs, np.ndarray) else _flatten_like(inputs, self.inputs)
-    session = state.get_session([self.updates_op])
+    session = state.session_for(self.updates_op.graph)
+    is_plain = not (self.fetches or self.feed_dict or self.run_options or self.run_metadata)
+    if is_plain and self._is_flat and _PLAIN_TYPES.issuperset(map(type, values)):
+      feeds = {x: value for x, value in zip(self.inputs, values) if value is not None}
+      return session.run([*self.outputs, self.updates_op], feeds)[:-1]
     feeds = {x: _feedable(value) for x, value in zip(self.inputs, values) if value is not None}
     # Inputs that are tensors are computed in one run, so that an iterator advances once.
     if symbolic := {x: value for x, value in feeds.items() if tensor_util.is_tensor(value)}:

@@ -3,6 +3,7 @@
 import collections
 import contextlib
 import threading
+import weakref
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -32,6 +33,7 @@ class _Options:
 
 
 _thread = _ThreadState()
+_unchecked_graphs: weakref.WeakSet[ops.Graph] = weakref.WeakSet()  # They have unchecked variables.
 
 
 def _graph_state() -> _GraphState:
@@ -129,6 +131,7 @@ def track_variable(v: Any) -> None:
     if isinstance(part, variables.Variable):
       with part.graph.as_default():
         _graph_state().unchecked_variables.append(part)
+      _unchecked_graphs.add(part.graph)
 
 
 def _initialize_variables(session: Any) -> None:
@@ -141,6 +144,7 @@ def _initialize_variables(session: Any) -> None:
       checks = [variables.is_variable_initialized(v) for v in pending]
   session.run([v.initializer for v, ready in zip(pending, session.run(checks)) if not ready])
   state.unchecked_variables.clear()
+  _unchecked_graphs.discard(session.graph)
 
 
 @tf_export("keras.backend.get_session")
@@ -158,6 +162,15 @@ def get_session(op_input_list: Iterable[Any] = ()) -> Any:
   if not _Options.manual_initialization:
     _initialize_variables(session)
   return session
+
+
+def session_for(graph: ops.Graph) -> Any:
+  """Like `get_session`, but cheap enough for every step when there is nothing to initialise."""
+  session = ops.get_default_session() or _thread.session
+  if session is not None and session.graph is graph and graph not in _unchecked_graphs:
+    return session
+  with graph.as_default():
+    return get_session()
 
 
 def _default_config() -> Any:

@@ -16,6 +16,8 @@ class _Classes:
   def get(self, name: str) -> type | None:
     if name == "TensorFlowOpLayer":
       return importlib.import_module("tensorflow.python.keras.engine.op_layer").TensorFlowOpLayer
+    if name in ("AddLoss", "AddMetric"):
+      return getattr(importlib.import_module("tensorflow.python.keras.engine.side_outputs"), name)
     name = {"BatchNormalizationV1": "BatchNormalization", "Network": "Model"}.get(name, name)
     for namespace in self._NAMESPACES:
       if name in api_index.NAMESPACES.get(f"tensorflow.{namespace}", ()):

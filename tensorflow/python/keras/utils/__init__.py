@@ -1,5 +1,5 @@
 """Helpers of Keras's layers and models."""
 
-from tensorflow.python.util import lazy_loader
+from tensorflow.python.keras import public_names
 
-__getattr__ = lazy_loader.submodule_getter(__name__)
+__getattr__ = public_names.getter(__name__, "tensorflow.keras.utils")

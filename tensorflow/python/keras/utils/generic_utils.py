@@ -1,5 +1,6 @@
 """Turning Keras's objects into plain data and back, and small helpers for arguments."""
 
+import importlib
 import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -144,3 +145,9 @@ def to_snake_case(name: str) -> str:
   for boundary in r"(.)([A-Z][a-z0-9]+)", r"([a-z])([A-Z])":
     name = re.sub(boundary, r"\1_\2", name)
   return ("private" if name.startswith("_") else "") + name.lower()
+
+
+def __getattr__(name: str) -> Any:
+  if name != "Progbar":  # Programs import it from here.
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+  return importlib.import_module("tensorflow.python.keras.utils.progbar").Progbar

@@ -85,3 +85,17 @@ def dependents_among(items: list[Any], inputs: Any) -> list[Any]:
       reached.add(item)
       pending += followers.get(item, ())
   return [item for item in items if item in reached]
+
+
+def needs_feeding(item: Any) -> bool:
+  """Returns whether a tensor or operation is computed from a placeholder without a default."""
+  pending = [item if isinstance(item, ops.Operation) else item.op]
+  seen = set(pending)
+  while pending:
+    op = pending.pop()
+    if op.type == "Placeholder":
+      return True
+    earlier = {*(x.op for x in op.inputs), *op.control_inputs} - seen
+    seen |= earlier
+    pending += earlier
+  return False

@@ -1,0 +1,5 @@
+"""Keras's optimizers and learning-rate schedules."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)

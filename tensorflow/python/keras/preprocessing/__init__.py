@@ -1,0 +1,5 @@
+"""Turning text and sequences into arrays."""
+
+from tensorflow.python.util import lazy_loader
+
+__getattr__ = lazy_loader.submodule_getter(__name__)
