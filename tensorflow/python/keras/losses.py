@@ -16,26 +16,54 @@ def _mean(values: Tensor) -> Tensor:
   return math_ops.reduce_mean(values, -1)
 
 
-@tf_export("keras.losses.mean_squared_error", "keras.losses.mse", "keras.losses.MSE", "keras.metrics.mean_squared_error", "keras.metrics.mse", "keras.metrics.MSE")
+@tf_export(
+  "keras.losses.mean_squared_error",
+  "keras.losses.mse",
+  "keras.losses.MSE",
+  "keras.metrics.mean_squared_error",
+  "keras.metrics.mse",
+  "keras.metrics.MSE",
+)
 def mean_squared_error(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the mean of `(y_true - y_pred)**2` along the last axis."""
   return _mean(math_ops.squared_difference(*as_pair(y_true, y_pred)))
 
 
-@tf_export("keras.losses.mean_absolute_error", "keras.losses.mae", "keras.losses.MAE", "keras.metrics.mean_absolute_error", "keras.metrics.mae", "keras.metrics.MAE")
+@tf_export(
+  "keras.losses.mean_absolute_error",
+  "keras.losses.mae",
+  "keras.losses.MAE",
+  "keras.metrics.mean_absolute_error",
+  "keras.metrics.mae",
+  "keras.metrics.MAE",
+)
 def mean_absolute_error(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the mean of `abs(y_true - y_pred)` along the last axis."""
   return _mean(abs(math_ops.subtract(*as_pair(y_true, y_pred))))
 
 
-@tf_export("keras.losses.mean_absolute_percentage_error", "keras.losses.mape", "keras.losses.MAPE", "keras.metrics.mean_absolute_percentage_error", "keras.metrics.mape", "keras.metrics.MAPE")
+@tf_export(
+  "keras.losses.mean_absolute_percentage_error",
+  "keras.losses.mape",
+  "keras.losses.MAPE",
+  "keras.metrics.mean_absolute_percentage_error",
+  "keras.metrics.mape",
+  "keras.metrics.MAPE",
+)
 def mean_absolute_percentage_error(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the mean of `100 * abs((y_true - y_pred) / y_true)` along the last axis."""
   y_true, y_pred = as_pair(y_true, y_pred)
   return 100 * _mean(abs(y_true - y_pred) / math_ops.maximum(abs(y_true), config.epsilon()))
 
 
-@tf_export("keras.losses.mean_squared_logarithmic_error", "keras.losses.msle", "keras.losses.MSLE", "keras.metrics.mean_squared_logarithmic_error", "keras.metrics.msle", "keras.metrics.MSLE")
+@tf_export(
+  "keras.losses.mean_squared_logarithmic_error",
+  "keras.losses.msle",
+  "keras.losses.MSLE",
+  "keras.metrics.mean_squared_logarithmic_error",
+  "keras.metrics.msle",
+  "keras.metrics.MSLE",
+)
 def mean_squared_logarithmic_error(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the mean squared error between the logarithms of 1 plus the values."""
   logs = (math_ops.log(math_ops.maximum(y, config.epsilon()) + 1) for y in as_pair(y_true, y_pred))
@@ -84,7 +112,9 @@ def logcosh(y_true: Any, y_pred: Any) -> Tensor:
 
 
 @tf_export("keras.losses.categorical_crossentropy", "keras.metrics.categorical_crossentropy")
-def categorical_crossentropy(y_true: Any, y_pred: Any, from_logits: bool = False, label_smoothing: Any = 0) -> Tensor:
+def categorical_crossentropy(
+  y_true: Any, y_pred: Any, from_logits: bool = False, label_smoothing: Any = 0
+) -> Tensor:
   """Returns the cross-entropy with one-hot labels, which may be mixed with the uniform ones."""
   y_true, y_pred = as_pair(y_true, y_pred)
   if isinstance(label_smoothing, Tensor) or label_smoothing:
@@ -93,14 +123,20 @@ def categorical_crossentropy(y_true: Any, y_pred: Any, from_logits: bool = False
   return objectives.categorical_crossentropy(y_true, y_pred, from_logits)
 
 
-@tf_export("keras.losses.sparse_categorical_crossentropy", "keras.metrics.sparse_categorical_crossentropy")
-def sparse_categorical_crossentropy(y_true: Any, y_pred: Any, from_logits: bool = False, axis: int = -1) -> Tensor:
+@tf_export(
+  "keras.losses.sparse_categorical_crossentropy", "keras.metrics.sparse_categorical_crossentropy"
+)
+def sparse_categorical_crossentropy(
+  y_true: Any, y_pred: Any, from_logits: bool = False, axis: int = -1
+) -> Tensor:
   """Returns the cross-entropy with labels that are the numbers of classes."""
   return objectives.sparse_categorical_crossentropy(y_true, y_pred, from_logits, axis)
 
 
 @tf_export("keras.losses.binary_crossentropy", "keras.metrics.binary_crossentropy")
-def binary_crossentropy(y_true: Any, y_pred: Any, from_logits: bool = False, label_smoothing: Any = 0) -> Tensor:
+def binary_crossentropy(
+  y_true: Any, y_pred: Any, from_logits: bool = False, label_smoothing: Any = 0
+) -> Tensor:
   """Returns the mean cross-entropy of independent probabilities along the last axis."""
   y_true, y_pred = as_pair(y_true, y_pred)
   if isinstance(label_smoothing, Tensor) or label_smoothing:
@@ -108,7 +144,14 @@ def binary_crossentropy(y_true: Any, y_pred: Any, from_logits: bool = False, lab
   return _mean(objectives.binary_crossentropy(y_true, y_pred, from_logits))
 
 
-@tf_export("keras.losses.kullback_leibler_divergence", "keras.losses.kld", "keras.losses.KLD", "keras.metrics.kullback_leibler_divergence", "keras.metrics.kld", "keras.metrics.KLD")
+@tf_export(
+  "keras.losses.kullback_leibler_divergence",
+  "keras.losses.kld",
+  "keras.losses.KLD",
+  "keras.metrics.kullback_leibler_divergence",
+  "keras.metrics.kld",
+  "keras.metrics.KLD",
+)
 def kullback_leibler_divergence(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the sum of `y_true * log(y_true / y_pred)` along the last axis."""
   p, q = (clip_ops.clip_by_value(y, config.epsilon(), 1) for y in as_pair(y_true, y_pred))
@@ -122,7 +165,13 @@ def poisson(y_true: Any, y_pred: Any) -> Tensor:
   return _mean(y_pred - y_true * math_ops.log(y_pred + config.epsilon()))
 
 
-@tf_export("keras.losses.cosine_proximity", "keras.losses.cosine", "keras.metrics.cosine_proximity", "keras.metrics.cosine", "keras.losses.cosine_similarity")
+@tf_export(
+  "keras.losses.cosine_proximity",
+  "keras.losses.cosine",
+  "keras.metrics.cosine_proximity",
+  "keras.metrics.cosine",
+  "keras.losses.cosine_similarity",
+)
 def cosine_proximity(y_true: Any, y_pred: Any, axis: int = -1) -> Tensor:
   """Returns the cosine of the angle between the two: 1 if they point the same way."""
   y_true, y_pred = (nn.l2_normalize(y, axis) for y in as_pair(y_true, y_pred))
@@ -151,7 +200,9 @@ class Loss:
 
   def __call__(self, y_true: Any, y_pred: Any, sample_weight: Any = None) -> Tensor:
     with ops.name_scope(type(self).__name__.lstrip("_")):
-      return losses_utils.compute_weighted_loss(self.call(y_true, y_pred), sample_weight, self.reduction)
+      return losses_utils.compute_weighted_loss(
+        self.call(y_true, y_pred), sample_weight, self.reduction
+      )
 
   def call(self, y_true: Any, y_pred: Any) -> Tensor:
     raise NotImplementedError("Must be implemented in subclasses.")
@@ -167,7 +218,9 @@ class Loss:
 class LossFunctionWrapper(Loss):
   """The loss `fn(y_true, y_pred, **kwargs)`."""
 
-  def __init__(self, fn: Any, reduction: str = "auto", name: str | None = None, **kwargs: Any) -> None:
+  def __init__(
+    self, fn: Any, reduction: str = "auto", name: str | None = None, **kwargs: Any
+  ) -> None:
     super().__init__(reduction, name)
     self.fn, self._fn_kwargs = fn, kwargs
 
@@ -262,23 +315,45 @@ class KLDivergence(LossFunctionWrapper):
 class BinaryCrossentropy(LossFunctionWrapper):
   """`binary_crossentropy` as a `Loss`."""
 
-  def __init__(self, from_logits: bool = False, label_smoothing: Any = 0, reduction: str = "auto", name: str = "binary_crossentropy") -> None:
-    super().__init__(binary_crossentropy, reduction, name, from_logits=from_logits, label_smoothing=label_smoothing)
+  def __init__(
+    self,
+    from_logits: bool = False,
+    label_smoothing: Any = 0,
+    reduction: str = "auto",
+    name: str = "binary_crossentropy",
+  ) -> None:
+    super().__init__(
+      binary_crossentropy, reduction, name, from_logits=from_logits, label_smoothing=label_smoothing
+    )
 
 
 @tf_export("keras.losses.CategoricalCrossentropy")
 class CategoricalCrossentropy(LossFunctionWrapper):
   """`categorical_crossentropy` as a `Loss`."""
 
-  def __init__(self, from_logits: bool = False, label_smoothing: Any = 0, reduction: str = "auto", name: str = "categorical_crossentropy") -> None:
-    super().__init__(categorical_crossentropy, reduction, name, from_logits=from_logits, label_smoothing=label_smoothing)
+  def __init__(
+    self,
+    from_logits: bool = False,
+    label_smoothing: Any = 0,
+    reduction: str = "auto",
+    name: str = "categorical_crossentropy",
+  ) -> None:
+    super().__init__(
+      categorical_crossentropy,
+      reduction,
+      name,
+      from_logits=from_logits,
+      label_smoothing=label_smoothing,
+    )
 
 
 @tf_export("keras.losses.SparseCategoricalCrossentropy")
 class SparseCategoricalCrossentropy(LossFunctionWrapper):
   """`sparse_categorical_crossentropy` as a `Loss`."""
 
-  def __init__(self, from_logits: bool = False, reduction: str = "auto", name: str | None = None) -> None:
+  def __init__(
+    self, from_logits: bool = False, reduction: str = "auto", name: str | None = None
+  ) -> None:
     super().__init__(sparse_categorical_crossentropy, reduction, name, from_logits=from_logits)
 
 
@@ -286,7 +361,9 @@ class SparseCategoricalCrossentropy(LossFunctionWrapper):
 class CosineSimilarity(LossFunctionWrapper):
   """`cosine_similarity` as a `Loss`."""
 
-  def __init__(self, axis: int = -1, reduction: str = "auto", name: str = "cosine_similarity") -> None:
+  def __init__(
+    self, axis: int = -1, reduction: str = "auto", name: str = "cosine_similarity"
+  ) -> None:
     super().__init__(cosine_similarity, reduction, name, axis=axis)
 
 

@@ -5,14 +5,25 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.keras.backend import state
 from tensorflow.python.keras.optimizer_v2.optimizer_v2 import OptimizerV2 as Optimizer
-from tensorflow.python.keras.optimizer_v2.rules import SGD, Adadelta, Adagrad, Adam, Adamax, Ftrl, Nadam, RMSprop
+from tensorflow.python.keras.optimizer_v2.rules import (
+  SGD,
+  Adadelta,
+  Adagrad,
+  Adam,
+  Adamax,
+  Ftrl,
+  Nadam,
+  RMSprop,
+)
 from tensorflow.python.keras.utils import generic_utils
 from tensorflow.python.ops import variables
 from tensorflow.python.training import optimizer as train_optimizer
 from tensorflow.python.training.tracking import base as trackable
 from tensorflow.python.util.tf_export import tf_export
 
-_CLASSES = {c.__name__.lower(): c for c in (SGD, Adadelta, Adagrad, Adam, Adamax, Ftrl, Nadam, RMSprop)}
+_CLASSES = {
+  c.__name__.lower(): c for c in (SGD, Adadelta, Adagrad, Adam, Adamax, Ftrl, Nadam, RMSprop)
+}
 
 
 class TFOptimizer(trackable.Trackable):
@@ -22,7 +33,9 @@ class TFOptimizer(trackable.Trackable):
     self.optimizer = self._track_trackable(optimizer, "optimizer")
     if iterations is None:
       with ops.name_scope("TFOptimizer"):
-        iterations = variables.Variable(0, False, name="iterations", dtype=dtypes.int64, use_resource=True)
+        iterations = variables.Variable(
+          0, False, name="iterations", dtype=dtypes.int64, use_resource=True
+        )
       state.track_variable(iterations)
     self.iterations = self._track_trackable(iterations, "global_step")
 

@@ -12,7 +12,9 @@ def getter(module: str, namespace: str) -> Callable[[str], Any]:
   get_submodule = lazy_loader.submodule_getter(module)
 
   def get(name: str) -> Any:
-    if name in api_index.NAMESPACES[namespace] and f"{namespace}.{name}" not in api_index.NAMESPACES:
+    if (
+      name in api_index.NAMESPACES[namespace] and f"{namespace}.{name}" not in api_index.NAMESPACES
+    ):
       return getattr(importlib.import_module(namespace), name)
     return get_submodule(name)
 

@@ -117,6 +117,15 @@ class History(Callback):
 class LambdaCallback(Callback):
   """A callback whose methods are the given functions. `kwargs` become attributes too."""
 
-  def __init__(self, on_epoch_begin: Any = None, on_epoch_end: Any = None, on_batch_begin: Any = None, on_batch_end: Any = None, on_train_begin: Any = None, on_train_end: Any = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    on_epoch_begin: Any = None,
+    on_epoch_end: Any = None,
+    on_batch_begin: Any = None,
+    on_batch_end: Any = None,
+    on_train_begin: Any = None,
+    on_train_end: Any = None,
+    **kwargs: Any,
+  ) -> None:
     methods = {key: value for key, value in locals().items() if key.startswith("on_") and value}
     vars(self).update(methods | kwargs)

@@ -139,7 +139,21 @@ class TensorBoard(Callback):
     profile_batch: Has no effect: no trace is written.
   """
 
-  def __init__(self, log_dir: Any = "./logs", histogram_freq: int = 0, batch_size: int = 32, write_graph: bool = True, write_grads: bool = False, write_images: bool = False, embeddings_freq: int = 0, embeddings_layer_names: Any = None, embeddings_metadata: Any = None, embeddings_data: Any = None, update_freq: Any = "epoch", profile_batch: int = 2) -> None:
+  def __init__(
+    self,
+    log_dir: Any = "./logs",
+    histogram_freq: int = 0,
+    batch_size: int = 32,
+    write_graph: bool = True,
+    write_grads: bool = False,
+    write_images: bool = False,
+    embeddings_freq: int = 0,
+    embeddings_layer_names: Any = None,
+    embeddings_metadata: Any = None,
+    embeddings_data: Any = None,
+    update_freq: Any = "epoch",
+    profile_batch: int = 2,
+  ) -> None:
     if (write_grads and histogram_freq) or embeddings_freq:
       raise ValueError("TensorBoard's `write_grads` and `embeddings_freq` are not supported")
     self.log_dir, self.histogram_freq = os.fspath(log_dir), histogram_freq

@@ -58,7 +58,18 @@ class ModelCheckpoint(_Monitor):
   `load_weights_on_restart`, training starts from the newest file that fits `filepath`.
   """
 
-  def __init__(self, filepath: Any, monitor: str = "val_loss", verbose: int = 0, save_best_only: bool = False, save_weights_only: bool = False, mode: str = "auto", save_freq: Any = "epoch", load_weights_on_restart: bool = False, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    filepath: Any,
+    monitor: str = "val_loss",
+    verbose: int = 0,
+    save_best_only: bool = False,
+    save_weights_only: bool = False,
+    mode: str = "auto",
+    save_freq: Any = "epoch",
+    load_weights_on_restart: bool = False,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(monitor, mode, verbose)
     generic_utils.validate_kwargs(kwargs, ["period"])
     if save_freq != "epoch" and not isinstance(save_freq, int):
@@ -111,7 +122,16 @@ class ModelCheckpoint(_Monitor):
 class EarlyStopping(_Monitor):
   """Stops after `patience` epochs in which `monitor` beats neither its best nor `baseline`."""
 
-  def __init__(self, monitor: str = "val_loss", min_delta: float = 0, patience: int = 0, verbose: int = 0, mode: str = "auto", baseline: float | None = None, restore_best_weights: bool = False) -> None:
+  def __init__(
+    self,
+    monitor: str = "val_loss",
+    min_delta: float = 0,
+    patience: int = 0,
+    verbose: int = 0,
+    mode: str = "auto",
+    baseline: float | None = None,
+    restore_best_weights: bool = False,
+  ) -> None:
     super().__init__(monitor, mode, verbose, min_delta)
     self.patience, self.baseline = patience, baseline
     self.restore_best_weights = restore_best_weights
@@ -175,7 +195,18 @@ class LearningRateScheduler(Callback):
 class ReduceLROnPlateau(_Monitor):
   """Multiplies the rate by `factor` after `patience` epochs without a best, then cools down."""
 
-  def __init__(self, monitor: str = "val_loss", factor: float = 0.1, patience: int = 10, verbose: int = 0, mode: str = "auto", min_delta: float = 1e-4, cooldown: int = 0, min_lr: float = 0, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    monitor: str = "val_loss",
+    factor: float = 0.1,
+    patience: int = 10,
+    verbose: int = 0,
+    mode: str = "auto",
+    min_delta: float = 1e-4,
+    cooldown: int = 0,
+    min_lr: float = 0,
+    **kwargs: Any,
+  ) -> None:
     generic_utils.validate_kwargs(kwargs, ["epsilon"])  # The old name of `min_delta`.
     super().__init__(monitor, mode, verbose, kwargs.get("epsilon", min_delta))
     if factor >= 1:

@@ -164,7 +164,9 @@ class Compilable(network.Network):
       made = self._objectives
       with self._graph.as_default():
         weights = self._training.weights
-        updates = self.optimizer.get_updates(loss=made.total_loss, params=weights) if weights else []
+        updates = (
+          self.optimizer.get_updates(loss=made.total_loss, params=weights) if weights else []
+        )
         self.train_function = self._make_function(
           list(made.results.values()),
           [*updates, *self._training.updates],

@@ -56,6 +56,9 @@ class InputLayer(base_layer.Layer):
     input_tensor._keras_mask = None
     node.Node(self, [], [], [], [input_tensor], [input_tensor])
 
+  # Unlike those of other layers, these are lists even though there is one tensor.
+  input_shape = output_shape = property(lambda self: self._inbound_nodes[0].output_shapes)
+
   def get_config(self) -> dict[str, Any]:
     return {
       "batch_input_shape": self._batch_input_shape,

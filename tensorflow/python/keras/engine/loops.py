@@ -154,7 +154,9 @@ def fit(
       if validation and epoch + 1 in validation_freq and not model.stop_training:
         with contextlib.closing(validation()) as held_out:
           listeners.on_test_begin(None)
-          logs.update(zip(validation_names, _measure(model, held_out.epoch(), "test", listeners)[0]))
+          logs.update(
+            zip(validation_names, _measure(model, held_out.epoch(), "test", listeners)[0])
+          )
           listeners.on_test_end(None)
       listeners.on_epoch_end(epoch, logs)
     listeners.on_train_end(None)

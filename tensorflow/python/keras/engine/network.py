@@ -42,7 +42,9 @@ class Network(base_layer.Layer):
   # ---- The graph of a functional model ----
 
   def _connect(self, inputs: Any, outputs: Any) -> None:
-    inputs, outputs = (x[0] if isinstance(x, list) and len(x) == 1 else x for x in (inputs, outputs))
+    inputs, outputs = (
+      x[0] if isinstance(x, list) and len(x) == 1 else x for x in (inputs, outputs)
+    )
     self._nested_inputs, self._nested_outputs = inputs, outputs
     self.inputs, self.outputs = nest.flatten(inputs), nest.flatten(outputs)
     if len(generic_utils.unique(self.inputs)) != len(self.inputs):

@@ -140,7 +140,9 @@ class Mean(Metric):
     self.total, self.count = self.add_weight("total"), self.add_weight("count")
 
   def _accumulate(self, values: Any, sample_weight: Any) -> None:
-    for variable, terms in zip((self.total, self.count), weighted(values, sample_weight, self.dtype)):
+    for variable, terms in zip(
+      (self.total, self.count), weighted(values, sample_weight, self.dtype)
+    ):
       variable.assign_add(math_ops.reduce_sum(terms), read_value=False)
 
   def update_state(self, values: Any, sample_weight: Any = None) -> Any:

@@ -63,7 +63,9 @@ class _Counts(base.Metric):
     for name, cell in self._cells.items():
       label, prediction = _CELLS[cell]
       hits = (labels if label else ~labels) & (predictions if prediction else ~predictions)
-      getattr(self, name).assign_add(math_ops.reduce_sum(math_ops.cast(hits, self.dtype) * weights, 0))
+      getattr(self, name).assign_add(
+        math_ops.reduce_sum(math_ops.cast(hits, self.dtype) * weights, 0)
+      )
 
   def _per_threshold(self, values: Any) -> Tensor:
     return values[0] if len(self._limits) == 1 else values
@@ -169,7 +171,9 @@ class _Curve(_Counts):
 class SensitivityAtSpecificity(_Curve):
   """The sensitivity at the threshold whose specificity is nearest to the given one."""
 
-  def __init__(self, specificity: float, num_thresholds: int = 200, name: str | None = None, dtype: Any = None) -> None:
+  def __init__(
+    self, specificity: float, num_thresholds: int = 200, name: str | None = None, dtype: Any = None
+  ) -> None:
     super().__init__(name, dtype)
     self._trace(num_thresholds)
     self._aim_at(specificity=specificity)
@@ -183,7 +187,9 @@ class SensitivityAtSpecificity(_Curve):
 class SpecificityAtSensitivity(_Curve):
   """The specificity at the threshold whose sensitivity is nearest to the given one."""
 
-  def __init__(self, sensitivity: float, num_thresholds: int = 200, name: str | None = None, dtype: Any = None) -> None:
+  def __init__(
+    self, sensitivity: float, num_thresholds: int = 200, name: str | None = None, dtype: Any = None
+  ) -> None:
     super().__init__(name, dtype)
     self._trace(num_thresholds)
     self._aim_at(sensitivity=sensitivity)
@@ -229,7 +235,9 @@ class AUC(_Curve):
     ratio = math_ops.div_no_nan(predicted[:-1], predicted[1:])
     log_ratio = math_ops.log(array_ops.where(ratio > 0, ratio, array_ops.ones_like(ratio)))
     positives = (hits + self.false_negatives)[1:]
-    return math_ops.reduce_sum(math_ops.div_no_nan(slope * (gained + intercept * log_ratio), positives))
+    return math_ops.reduce_sum(
+      math_ops.div_no_nan(slope * (gained + intercept * log_ratio), positives)
+    )
 
   def result(self) -> Tensor:
     if self.curve == "ROC":

@@ -20,7 +20,9 @@ class Accuracy(MeanMetricWrapper):
 class BinaryAccuracy(MeanMetricWrapper):
   """The mean of `binary_accuracy`."""
 
-  def __init__(self, name: str = "binary_accuracy", dtype: Any = None, threshold: float = 0.5) -> None:
+  def __init__(
+    self, name: str = "binary_accuracy", dtype: Any = None, threshold: float = 0.5
+  ) -> None:
     super().__init__(functions.binary_accuracy, name, dtype, threshold=threshold)
 
 
@@ -44,7 +46,9 @@ class SparseCategoricalAccuracy(MeanMetricWrapper):
 class TopKCategoricalAccuracy(MeanMetricWrapper):
   """The mean of `top_k_categorical_accuracy`."""
 
-  def __init__(self, k: int = 5, name: str = "top_k_categorical_accuracy", dtype: Any = None) -> None:
+  def __init__(
+    self, k: int = 5, name: str = "top_k_categorical_accuracy", dtype: Any = None
+  ) -> None:
     super().__init__(functions.top_k_categorical_accuracy, name, dtype, k=k)
 
 
@@ -52,7 +56,9 @@ class TopKCategoricalAccuracy(MeanMetricWrapper):
 class SparseTopKCategoricalAccuracy(MeanMetricWrapper):
   """The mean of `sparse_top_k_categorical_accuracy`."""
 
-  def __init__(self, k: int = 5, name: str = "sparse_top_k_categorical_accuracy", dtype: Any = None) -> None:
+  def __init__(
+    self, k: int = 5, name: str = "sparse_top_k_categorical_accuracy", dtype: Any = None
+  ) -> None:
     super().__init__(functions.sparse_top_k_categorical_accuracy, name, dtype, k=k)
 
 
@@ -140,24 +146,56 @@ class KLDivergence(MeanMetricWrapper):
 class BinaryCrossentropy(MeanMetricWrapper):
   """The mean of `binary_crossentropy`."""
 
-  def __init__(self, name: str = "binary_crossentropy", dtype: Any = None, from_logits: bool = False, label_smoothing: Any = 0) -> None:
-    super().__init__(losses.binary_crossentropy, name, dtype, from_logits=from_logits, label_smoothing=label_smoothing)
+  def __init__(
+    self,
+    name: str = "binary_crossentropy",
+    dtype: Any = None,
+    from_logits: bool = False,
+    label_smoothing: Any = 0,
+  ) -> None:
+    super().__init__(
+      losses.binary_crossentropy,
+      name,
+      dtype,
+      from_logits=from_logits,
+      label_smoothing=label_smoothing,
+    )
 
 
 @tf_export("keras.metrics.CategoricalCrossentropy")
 class CategoricalCrossentropy(MeanMetricWrapper):
   """The mean of `categorical_crossentropy`."""
 
-  def __init__(self, name: str = "categorical_crossentropy", dtype: Any = None, from_logits: bool = False, label_smoothing: Any = 0) -> None:
-    super().__init__(losses.categorical_crossentropy, name, dtype, from_logits=from_logits, label_smoothing=label_smoothing)
+  def __init__(
+    self,
+    name: str = "categorical_crossentropy",
+    dtype: Any = None,
+    from_logits: bool = False,
+    label_smoothing: Any = 0,
+  ) -> None:
+    super().__init__(
+      losses.categorical_crossentropy,
+      name,
+      dtype,
+      from_logits=from_logits,
+      label_smoothing=label_smoothing,
+    )
 
 
 @tf_export("keras.metrics.SparseCategoricalCrossentropy")
 class SparseCategoricalCrossentropy(MeanMetricWrapper):
   """The mean of `sparse_categorical_crossentropy`."""
 
-  def __init__(self, name: str = "sparse_categorical_crossentropy", dtype: Any = None, from_logits: bool = False, axis: int = -1) -> None:
-    super().__init__(losses.sparse_categorical_crossentropy, name, dtype, from_logits=from_logits, axis=axis)
+  def __init__(
+    self,
+    name: str = "sparse_categorical_crossentropy",
+    dtype: Any = None,
+    from_logits: bool = False,
+    axis: int = -1,
+  ) -> None:
+    super().__init__(
+      losses.sparse_categorical_crossentropy, name, dtype, from_logits=from_logits, axis=axis
+    )
 
 
 @tf_export("keras.metrics.CosineSimilarity")

@@ -44,7 +44,14 @@ class _Decay(LearningRateSchedule):
 class ExponentialDecay(_Decay):
   """See `tf.train.exponential_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, decay_rate: Any, staircase: bool = False, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    decay_steps: Any,
+    decay_rate: Any,
+    staircase: bool = False,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.exponential_decay, locals())
 
 
@@ -52,7 +59,14 @@ class ExponentialDecay(_Decay):
 class InverseTimeDecay(_Decay):
   """See `tf.train.inverse_time_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, decay_rate: Any, staircase: bool = False, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    decay_steps: Any,
+    decay_rate: Any,
+    staircase: bool = False,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.inverse_time_decay, locals())
 
 
@@ -60,7 +74,15 @@ class InverseTimeDecay(_Decay):
 class PolynomialDecay(_Decay):
   """See `tf.train.polynomial_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, end_learning_rate: Any = 0.0001, power: Any = 1.0, cycle: bool = False, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    decay_steps: Any,
+    end_learning_rate: Any = 0.0001,
+    power: Any = 1.0,
+    cycle: bool = False,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.polynomial_decay, locals())
 
 
@@ -76,7 +98,9 @@ class PiecewiseConstantDecay(_Decay):
 class CosineDecay(_Decay):
   """See `tf.train.cosine_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, alpha: Any = 0.0, name: str | None = None) -> None:
+  def __init__(
+    self, initial_learning_rate: Any, decay_steps: Any, alpha: Any = 0.0, name: str | None = None
+  ) -> None:
     super().__init__(learning_rate_decay.cosine_decay, locals())
 
 
@@ -84,7 +108,15 @@ class CosineDecay(_Decay):
 class CosineDecayRestarts(_Decay):
   """See `tf.train.cosine_decay_restarts`."""
 
-  def __init__(self, initial_learning_rate: Any, first_decay_steps: Any, t_mul: Any = 2.0, m_mul: Any = 1.0, alpha: Any = 0.0, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    first_decay_steps: Any,
+    t_mul: Any = 2.0,
+    m_mul: Any = 1.0,
+    alpha: Any = 0.0,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.cosine_decay_restarts, locals())
 
 
@@ -92,7 +124,15 @@ class CosineDecayRestarts(_Decay):
 class LinearCosineDecay(_Decay):
   """See `tf.train.linear_cosine_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, num_periods: Any = 0.5, alpha: Any = 0.0, beta: Any = 0.001, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    decay_steps: Any,
+    num_periods: Any = 0.5,
+    alpha: Any = 0.0,
+    beta: Any = 0.001,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.linear_cosine_decay, locals())
 
 
@@ -100,7 +140,17 @@ class LinearCosineDecay(_Decay):
 class NoisyLinearCosineDecay(_Decay):
   """See `tf.train.noisy_linear_cosine_decay`."""
 
-  def __init__(self, initial_learning_rate: Any, decay_steps: Any, initial_variance: Any = 1.0, variance_decay: Any = 0.55, num_periods: Any = 0.5, alpha: Any = 0.0, beta: Any = 0.001, name: str | None = None) -> None:
+  def __init__(
+    self,
+    initial_learning_rate: Any,
+    decay_steps: Any,
+    initial_variance: Any = 1.0,
+    variance_decay: Any = 0.55,
+    num_periods: Any = 0.5,
+    alpha: Any = 0.0,
+    beta: Any = 0.001,
+    name: str | None = None,
+  ) -> None:
     super().__init__(learning_rate_decay.noisy_linear_cosine_decay, locals())
 
 

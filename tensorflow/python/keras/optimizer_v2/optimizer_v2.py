@@ -14,7 +14,14 @@ from tensorflow.python.keras.backend import state
 from tensorflow.python.keras.engine import base_layer_utils
 from tensorflow.python.keras.optimizer_v2 import learning_rate_schedule
 from tensorflow.python.keras.utils import generic_utils
-from tensorflow.python.ops import clip_ops, control_flow_ops, gradients, math_ops, state_ops, variables
+from tensorflow.python.ops import (
+  clip_ops,
+  control_flow_ops,
+  gradients,
+  math_ops,
+  state_ops,
+  variables,
+)
 from tensorflow.python.ops.variable_creation import VariableAggregation, VariableSynchronization
 from tensorflow.python.training import optimizer as train_optimizer
 from tensorflow.python.training.tracking import base as trackable
@@ -37,7 +44,9 @@ class OptimizerV2(trackable.Trackable):
 
   def __init__(self, name: str, **kwargs: Any) -> None:
     allowed = "clipnorm", "clipvalue", "lr", "decay"
-    generic_utils.validate_kwargs(kwargs, allowed, "Unexpected keyword argument passed to optimizer:")
+    generic_utils.validate_kwargs(
+      kwargs, allowed, "Unexpected keyword argument passed to optimizer:"
+    )
     for key, value in kwargs.items():
       if isinstance(value, int | float) and value < 0:
         raise ValueError(f"Expected {key} >= 0, received: {value}")
@@ -48,7 +57,9 @@ class OptimizerV2(trackable.Trackable):
     self._weights: list[Any] = []
     self._iterations: Any = None
     self._initial_decay = kwargs.get("decay", 0.0)
-    vars(self).update({k: kwargs[k] for k in ("clipnorm", "clipvalue") if kwargs.get(k) is not None})
+    vars(self).update(
+      {k: kwargs[k] for k in ("clipnorm", "clipvalue") if kwargs.get(k) is not None}
+    )
 
   # ---- Hyperparameters ----
 
@@ -123,7 +134,9 @@ class OptimizerV2(trackable.Trackable):
       self._scope = scope
       yield
 
-  def _make_variable(self, name: str, shape: Any, dtype: Any, initializer: Any, **options: Any) -> Any:
+  def _make_variable(
+    self, name: str, shape: Any, dtype: Any, initializer: Any, **options: Any
+  ) -> Any:
     if isinstance(initializer, str | dict):
       initializer = initializers.get(initializer)
     with self._variable_scope():
@@ -144,7 +157,9 @@ class OptimizerV2(trackable.Trackable):
     """Makes a variable that checkpoints hold as `name`."""
     dtype = dtypes.as_dtype(dtype or dtypes.float32)
     options = {"synchronization": synchronization, "aggregation": aggregation}
-    variable = self._make_variable(name, shape, dtype, initializer, trainable=bool(trainable), **options)
+    variable = self._make_variable(
+      name, shape, dtype, initializer, trainable=bool(trainable), **options
+    )
     return self._track_trackable(variable, name, overwrite=True)
 
   def add_slot(self, var: Any, slot_name: str, initializer: Any = "zeros") -> Any:
@@ -153,7 +168,9 @@ class OptimizerV2(trackable.Trackable):
     if var._storage not in slots:
       name = f"{var.name.partition(':')[0]}/{slot_name}"
       with ops.colocate_with(var):
-        slot = self._make_variable(name, var.shape, var.dtype.base_dtype, initializer, trainable=False)
+        slot = self._make_variable(
+          name, var.shape, var.dtype.base_dtype, initializer, trainable=False
+        )
       slots[var._storage] = slot
       self._weights.append(slot)
     return slots[var._storage]
@@ -203,9 +220,8 @@ class OptimizerV2(trackable.Trackable):
   # ---- Updating ----
 
   def _clip(self, grad: Any) -> Any:
-    if isinstance(grad, IndexedSlices) and ("clipnorm" in vars(self) or "clipvalue" in vars(self)):
-      values, indices = train_optimizer._deduplicate_indexed_slices(grad.values, grad.indices)
-      return IndexedSlices(self._clip(values), indices, grad.dense_shape)
+    if isinstance(grad, IndexedSlices):
+      return IndexedSlices(self._clip(grad.values), grad.indices, grad.dense_shape)
     if grad is not None and "clipnorm" in vars(self):
       grad = clip_ops.clip_by_norm(grad, self.clipnorm)
     if grad is not None and "clipvalue" in vars(self):
@@ -229,7 +245,9 @@ class OptimizerV2(trackable.Trackable):
     """Returns the ops of a step that lowers a tensor."""
     return [self.apply_gradients(zip(self.get_gradients(loss, params), params))]
 
-  def minimize(self, loss: Any, var_list: Any, grad_loss: Any = None, name: str | None = None) -> Any:
+  def minimize(
+    self, loss: Any, var_list: Any, grad_loss: Any = None, name: str | None = None
+  ) -> Any:
     """Returns a step that lowers `loss`. It and `var_list` may be functions without arguments."""
     loss = loss() if callable(loss) else loss
     var_list = nest.flatten(var_list() if callable(var_list) else var_list)

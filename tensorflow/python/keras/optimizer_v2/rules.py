@@ -19,7 +19,10 @@ class _Rule(optimizer_v2.OptimizerV2):
 
   def __init__(self, name: str, kwargs: dict[str, Any], learning_rate: Any, **hypers: Any) -> None:
     super().__init__(name, **kwargs)
-    hypers = {"learning_rate": kwargs.get("lr", learning_rate), "decay": self._initial_decay} | hypers
+    hypers = {
+      "learning_rate": kwargs.get("lr", learning_rate),
+      "decay": self._initial_decay,
+    } | hypers
     for key, value in hypers.items():
       self._set_hyper(key, value)
     self._fixed: tuple[str, ...] = ()
@@ -89,7 +92,14 @@ def _has_momentum(momentum: Any) -> bool:
 class SGD(_Rule):
   """Gradient descent: `velocity = momentum * velocity - learning_rate * gradient` is added."""
 
-  def __init__(self, learning_rate: Any = 0.01, momentum: Any = 0.0, nesterov: bool = False, name: str = "SGD", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.01,
+    momentum: Any = 0.0,
+    nesterov: bool = False,
+    name: str = "SGD",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name, kwargs, learning_rate, momentum=momentum)
     self._fix(nesterov=nesterov)
     self._momentum = _has_momentum(momentum)
@@ -100,7 +110,9 @@ class SGD(_Rule):
   def _apply(self, grad: Tensor, var: Any, indices: Tensor | None, h: Any) -> Any:
     if self._momentum:
       scalars = [h.lr, h.momentum]
-      return self._fused("KerasMomentum", grad, var, indices, ["momentum"], scalars, use_nesterov=self.nesterov)
+      return self._fused(
+        "KerasMomentum", grad, var, indices, ["momentum"], scalars, use_nesterov=self.nesterov
+      )
     if indices is None:
       return self._fused("GradientDescent", grad, var, None, [], [h.lr])
     return state_ops.scatter_sub(var, indices, h.lr * grad)
@@ -110,7 +122,16 @@ class SGD(_Rule):
 class RMSprop(_Rule):
   """Divides the gradient by the root of its mean square or, if `centered`, of its variance."""
 
-  def __init__(self, learning_rate: Any = 0.001, rho: Any = 0.9, momentum: Any = 0.0, epsilon: float = 1e-7, centered: bool = False, name: str = "RMSprop", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    rho: Any = 0.9,
+    momentum: Any = 0.0,
+    epsilon: float = 1e-7,
+    centered: bool = False,
+    name: str = "RMSprop",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name, kwargs, learning_rate, rho=rho, momentum=momentum)
     self._fix(epsilon=epsilon, centered=centered)
     self._momentum = _has_momentum(momentum)
@@ -134,7 +155,16 @@ class RMSprop(_Rule):
 class Adam(_Rule):
   """Adam (Kingma and Ba, 2014). With `amsgrad`, the second moment never falls."""
 
-  def __init__(self, learning_rate: Any = 0.001, beta_1: Any = 0.9, beta_2: Any = 0.999, epsilon: float = 1e-7, amsgrad: bool = False, name: str = "Adam", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    beta_1: Any = 0.9,
+    beta_2: Any = 0.999,
+    epsilon: float = 1e-7,
+    amsgrad: bool = False,
+    name: str = "Adam",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name, kwargs, learning_rate, beta_1=beta_1, beta_2=beta_2)
     self._fix(epsilon=epsilon, amsgrad=amsgrad)
 
@@ -151,7 +181,15 @@ class Adam(_Rule):
 class Adamax(_Rule):
   """Adam with a decaying maximum in place of the second moment."""
 
-  def __init__(self, learning_rate: Any = 0.001, beta_1: Any = 0.9, beta_2: Any = 0.999, epsilon: float = 1e-7, name: str = "Adamax", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    beta_1: Any = 0.9,
+    beta_2: Any = 0.999,
+    epsilon: float = 1e-7,
+    name: str = "Adamax",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name, kwargs, learning_rate, beta_1=beta_1, beta_2=beta_2)
     self._fix(epsilon=epsilon)
 
@@ -177,7 +215,15 @@ class Adamax(_Rule):
 class Nadam(_Rule):
   """Adam with Nesterov's momentum, which rises at the rate `schedule_decay` (Dozat, 2016)."""
 
-  def __init__(self, learning_rate: Any = 0.001, beta_1: Any = 0.9, beta_2: Any = 0.999, epsilon: float = 1e-7, name: str = "Nadam", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    beta_1: Any = 0.9,
+    beta_2: Any = 0.999,
+    epsilon: float = 1e-7,
+    name: str = "Nadam",
+    **kwargs: Any,
+  ) -> None:
     kwargs["decay"] = kwargs.pop("schedule_decay", kwargs.get("decay", 0.004))
     super().__init__(name, kwargs, learning_rate, beta_1=beta_1, beta_2=beta_2)
     self._fix(epsilon=epsilon)
@@ -207,7 +253,10 @@ class Nadam(_Rule):
     mean = self._average(var, "m", grad, h.beta_1) / (1 - h.product * h.next)
     square = self._average(var, "v", math_ops.square(grad), h.beta_2) / (1 - h.beta_2_power)
     direction = (1 - h.now) / (1 - h.product) * grad + h.next * mean
-    return state_ops.assign_sub(var, h.lr * direction / (math_ops.sqrt(square) + self.epsilon))
+    step = h.lr * direction / (math_ops.sqrt(square) + self.epsilon)
+    if indices is None:
+      return state_ops.assign_sub(var, step)
+    return state_ops.scatter_sub(var, indices, array_ops.gather(step, indices))
 
 
 def _check_not_negative(**settings: float) -> None:
@@ -220,7 +269,14 @@ def _check_not_negative(**settings: float) -> None:
 class Adagrad(_Rule):
   """Divides the gradient by the root of the sum of its squares so far."""
 
-  def __init__(self, learning_rate: Any = 0.001, initial_accumulator_value: float = 0.1, epsilon: float = 1e-7, name: str = "Adagrad", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    initial_accumulator_value: float = 0.1,
+    epsilon: float = 1e-7,
+    name: str = "Adagrad",
+    **kwargs: Any,
+  ) -> None:
     _check_not_negative(initial_accumulator_value=initial_accumulator_value)
     super().__init__(name, kwargs, learning_rate)
     self._fix(initial_accumulator_value=initial_accumulator_value, epsilon=epsilon)
@@ -244,7 +300,14 @@ class Adagrad(_Rule):
 class Adadelta(_Rule):
   """Scales the gradient by the ratio of recent steps to recent gradients (Zeiler, 2012)."""
 
-  def __init__(self, learning_rate: Any = 0.001, rho: Any = 0.95, epsilon: float = 1e-7, name: str = "Adadelta", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    learning_rate: Any = 0.001,
+    rho: Any = 0.95,
+    epsilon: float = 1e-7,
+    name: str = "Adadelta",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name, kwargs, learning_rate, rho=rho)
     self._fix(epsilon=epsilon)
 
@@ -252,7 +315,9 @@ class Adadelta(_Rule):
     return ["accum_grad", "accum_var"]
 
   def _apply(self, grad: Tensor, var: Any, indices: Tensor | None, h: Any) -> Any:
-    return self._fused("Adadelta", grad, var, indices, self._slot_names(), [h.lr, h.rho, self.epsilon])
+    return self._fused(
+      "Adadelta", grad, var, indices, self._slot_names(), [h.lr, h.rho, self.epsilon]
+    )
 
 
 @tf_export("keras.optimizers.Ftrl")
@@ -281,11 +346,17 @@ class Ftrl(_Rule):
       "l2_shrinkage_regularization_strength": l2_shrinkage_regularization_strength,
     }
     _check_not_negative(**strengths, **fixed)
-    super().__init__(name, kwargs, learning_rate, learning_rate_power=learning_rate_power, **strengths)
+    super().__init__(
+      name, kwargs, learning_rate, learning_rate_power=learning_rate_power, **strengths
+    )
     self._fix(**fixed)
 
   def _slot_names(self) -> list[str]:
     return ["accumulator", "linear"]
+
+  def _create_slots(self, var_list: list[Any]) -> None:
+    for var in var_list:  # Files hold this optimizer's slots variable by variable.
+      super()._create_slots([var])
 
   def _apply(self, grad: Tensor, var: Any, indices: Tensor | None, h: Any) -> Any:
     shrinkage = self.l2_shrinkage_regularization_strength

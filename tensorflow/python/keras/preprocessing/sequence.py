@@ -10,7 +10,14 @@ from tensorflow.python.util.tf_export import tf_export
 
 
 @tf_export("keras.preprocessing.sequence.pad_sequences")
-def pad_sequences(sequences: Any, maxlen: int | None = None, dtype: Any = "int32", padding: str = "pre", truncating: str = "pre", value: Any = 0.0) -> np.ndarray:
+def pad_sequences(
+  sequences: Any,
+  maxlen: int | None = None,
+  dtype: Any = "int32",
+  padding: str = "pre",
+  truncating: str = "pre",
+  value: Any = 0.0,
+) -> np.ndarray:
   """Returns the sequences as rows of `maxlen`, padded or cut at the start ("pre") or end ("post")."""
   for name, side in ("Padding", padding), ("Truncating", truncating):
     if side not in ("pre", "post"):
@@ -37,7 +44,16 @@ def make_sampling_table(size: int, sampling_factor: float = 1e-5) -> np.ndarray:
 
 
 @tf_export("keras.preprocessing.sequence.skipgrams")
-def skipgrams(sequence: Any, vocabulary_size: int, window_size: int = 4, negative_samples: float = 1.0, shuffle: bool = True, categorical: bool = False, sampling_table: Any = None, seed: int | None = None) -> tuple[list[Any], list[Any]]:
+def skipgrams(
+  sequence: Any,
+  vocabulary_size: int,
+  window_size: int = 4,
+  negative_samples: float = 1.0,
+  shuffle: bool = True,
+  categorical: bool = False,
+  sampling_table: Any = None,
+  seed: int | None = None,
+) -> tuple[list[Any], list[Any]]:
   """Returns pairs of words and their labels: 1 for neighbours, 0 for random ones. 0 is no word."""
   draws: Any = random if seed is None else random.Random(seed)
   pairs = [
@@ -61,16 +77,32 @@ def skipgrams(sequence: Any, vocabulary_size: int, window_size: int = 4, negativ
 class TimeseriesGenerator(data_utils.Sequence):
   """Batches of the windows `data[i - length : i : sampling_rate]`, each with `targets[i]`."""
 
-  def __init__(self, data: Any, targets: Any, length: int, sampling_rate: int = 1, stride: int = 1, start_index: int = 0, end_index: int | None = None, shuffle: bool = False, reverse: bool = False, batch_size: int = 128) -> None:
+  def __init__(
+    self,
+    data: Any,
+    targets: Any,
+    length: int,
+    sampling_rate: int = 1,
+    stride: int = 1,
+    start_index: int = 0,
+    end_index: int | None = None,
+    shuffle: bool = False,
+    reverse: bool = False,
+    batch_size: int = 128,
+  ) -> None:
     if len(data) != len(targets):
-      raise ValueError(f"Data and targets have to be of same length, not {len(data)} and {len(targets)}")
+      raise ValueError(
+        f"Data and targets have to be of same length, not {len(data)} and {len(targets)}"
+      )
     self.data, self.targets, self.length = data, targets, length
     self.sampling_rate, self.stride, self.batch_size = sampling_rate, stride, batch_size
     self.shuffle, self.reverse = shuffle, reverse
     self.start_index = start_index + length
     self.end_index = len(data) - 1 if end_index is None else end_index
     if self.start_index > self.end_index:
-      raise ValueError(f"`start_index+length={self.start_index} > end_index={self.end_index}` leaves no sample")
+      raise ValueError(
+        f"`start_index+length={self.start_index} > end_index={self.end_index}` leaves no sample"
+      )
 
   def _ends(self) -> range:
     return range(self.start_index, self.end_index + 1, self.stride)

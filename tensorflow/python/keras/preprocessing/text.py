@@ -18,14 +18,23 @@ _TABLES = "word_counts", "word_docs", "index_docs", "index_word", "word_index"
 
 
 @tf_export("keras.preprocessing.text.text_to_word_sequence")
-def text_to_word_sequence(text: str, filters: str = _PUNCTUATION, lower: bool = True, split: str = " ") -> list[str]:
+def text_to_word_sequence(
+  text: str, filters: str = _PUNCTUATION, lower: bool = True, split: str = " "
+) -> list[str]:
   """Returns the words between `split` and the characters of `filters`."""
   text = (text.lower() if lower else text).translate(dict.fromkeys(map(ord, filters), split))
   return [word for word in text.split(split) if word]
 
 
 @tf_export("keras.preprocessing.text.hashing_trick")
-def hashing_trick(text: str, n: int, hash_function: Any = None, filters: str = _PUNCTUATION, lower: bool = True, split: str = " ") -> list[int]:
+def hashing_trick(
+  text: str,
+  n: int,
+  hash_function: Any = None,
+  filters: str = _PUNCTUATION,
+  lower: bool = True,
+  split: str = " ",
+) -> list[int]:
   """Hashes each word into `[1, n)`. Unlike the default, "md5" is the same in every process."""
 
   def md5(word: str) -> int:
@@ -36,7 +45,9 @@ def hashing_trick(text: str, n: int, hash_function: Any = None, filters: str = _
 
 
 @tf_export("keras.preprocessing.text.one_hot")
-def one_hot(text: str, n: int, filters: str = _PUNCTUATION, lower: bool = True, split: str = " ") -> list[int]:
+def one_hot(
+  text: str, n: int, filters: str = _PUNCTUATION, lower: bool = True, split: str = " "
+) -> list[int]:
   """`hashing_trick` with Python's `hash`."""
   return hashing_trick(text, n, hash, filters, lower, split)
 
@@ -49,7 +60,17 @@ class Tokenizer:
   the number 1. A text is a string, or a list of its words.
   """
 
-  def __init__(self, num_words: int | None = None, filters: str = _PUNCTUATION, lower: bool = True, split: str = " ", char_level: bool = False, oov_token: Any = None, document_count: int = 0, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    num_words: int | None = None,
+    filters: str = _PUNCTUATION,
+    lower: bool = True,
+    split: str = " ",
+    char_level: bool = False,
+    oov_token: Any = None,
+    document_count: int = 0,
+    **kwargs: Any,
+  ) -> None:
     generic_utils.validate_kwargs(kwargs, ["nb_words"], "Unrecognized keyword arguments:")
     self.num_words, self.oov_token = kwargs.get("nb_words", num_words), oov_token
     self.filters, self.lower, self.split, self.char_level = filters, lower, split, char_level
@@ -75,7 +96,9 @@ class Tokenizer:
     ranked += [word for word, _ in self.word_counts.most_common()]
     self.word_index = {word: index for index, word in enumerate(ranked, 1)}
     self.index_word = {index: word for word, index in self.word_index.items()}
-    self.index_docs = collections.Counter({self.word_index[w]: n for w, n in self.word_docs.items()})
+    self.index_docs = collections.Counter(
+      {self.word_index[w]: n for w, n in self.word_docs.items()}
+    )
 
   def fit_on_sequences(self, sequences: Iterable[Any]) -> None:
     """Counts the sequences in which each number occurs, for "tfidf"."""

@@ -151,7 +151,9 @@ def load_weights(model: Any, source: Any, by_name: bool) -> None:
 
 def save_model(model: Any, target: Any, include_optimizer: bool) -> None:
   """See `keras.models.save_model`."""
-  texts = model_config.WRITER | {"model_config": model_config.to_json(serialization.serialize(model))}
+  texts = model_config.WRITER | {
+    "model_config": model_config.to_json(serialization.serialize(model))
+  }
   optimizer = model.optimizer if include_optimizer else None
   if isinstance(optimizer, optimizers.TFOptimizer):
     logging.getLogger("tensorflow").warning(

@@ -42,7 +42,13 @@ def may_write(filepath: Any) -> bool:
 
 
 @tf_export("keras.models.save_model")
-def save_model(model: Any, filepath: Any, overwrite: bool = True, include_optimizer: bool = True, save_format: str | None = None) -> None:
+def save_model(
+  model: Any,
+  filepath: Any,
+  overwrite: bool = True,
+  include_optimizer: bool = True,
+  save_format: str | None = None,
+) -> None:
   """Writes the architecture, the weights, and the arguments of `compile` with the optimizer's state.
 
   The format is HDF5, whatever the suffix. Unless `overwrite`, it asks before replacing a file.

@@ -89,7 +89,9 @@ class SequenceEnqueuer:
 class OrderedEnqueuer(SequenceEnqueuer):
   """Yields the batches of a `Sequence`, pass after pass."""
 
-  def __init__(self, sequence: Any, use_multiprocessing: bool = False, shuffle: bool = False) -> None:
+  def __init__(
+    self, sequence: Any, use_multiprocessing: bool = False, shuffle: bool = False
+  ) -> None:
     super().__init__(sequence, use_multiprocessing)
     self.shuffle = shuffle
 
@@ -116,7 +118,9 @@ class OrderedEnqueuer(SequenceEnqueuer):
 class GeneratorEnqueuer(SequenceEnqueuer):
   """Yields the items of a generator. It has one state, so one thread runs it, whatever is asked."""
 
-  def __init__(self, sequence: Any, use_multiprocessing: bool = False, random_seed: int | None = None) -> None:
+  def __init__(
+    self, sequence: Any, use_multiprocessing: bool = False, random_seed: int | None = None
+  ) -> None:
     super().__init__(sequence, use_multiprocessing)
     self.random_seed = random_seed
 
@@ -128,5 +132,7 @@ class GeneratorEnqueuer(SequenceEnqueuer):
       return next(self.sequence, _END)
 
     keys = itertools.count()
-    items = self._map(futures.ThreadPoolExecutor(1), draw, keys) if self._workers else map(draw, keys)
+    items = (
+      self._map(futures.ThreadPoolExecutor(1), draw, keys) if self._workers else map(draw, keys)
+    )
     yield from itertools.takewhile(lambda item: item is not _END, items)

@@ -26,7 +26,9 @@ def _output_shape(layer: Any) -> Any:
     return "multiple"
 
 
-def print_summary(model: Any, line_length: Any = None, positions: Any = None, print_fn: Any = None) -> None:
+def print_summary(
+  model: Any, line_length: Any = None, positions: Any = None, print_fn: Any = None
+) -> None:
   """See `Model.summary`. A model that branches gets a column for the sources of each layer."""
   write, is_chain = print_fn or print, _is_chain(model)
   width = line_length or (65 if is_chain else 98)

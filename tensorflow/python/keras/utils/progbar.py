@@ -30,7 +30,15 @@ class Progbar:
   last line alone. Of the `stateful_metrics`, the latest value is shown rather than the mean.
   """
 
-  def __init__(self, target: int | None, width: int = 30, verbose: int = 1, interval: float = 0.05, stateful_metrics: Iterable[str] | None = None, unit_name: str = "step") -> None:
+  def __init__(
+    self,
+    target: int | None,
+    width: int = 30,
+    verbose: int = 1,
+    interval: float = 0.05,
+    stateful_metrics: Iterable[str] | None = None,
+    unit_name: str = "step",
+  ) -> None:
     self.target, self.width, self.verbose, self.interval = target, width, verbose, interval
     self.stateful_metrics, self.unit_name = set(stateful_metrics or ()), unit_name
     self._sums: dict[str, tuple[Any, int]] = {}
