@@ -1,7 +1,7 @@
 """Starting a model from another one's checkpoint, perhaps with other vocabularies."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import GraphKeys, Tensor
@@ -18,9 +18,9 @@ class _VocabFields(NamedTuple):
   new_vocab_size: int
   num_oov_buckets: int
   old_vocab: Any
-  old_vocab_size: int = -1
-  backup_initializer: Any = None
-  axis: int = 0
+  old_vocab_size: int
+  backup_initializer: Any
+  axis: int
 
 
 @tf_export("train.VocabInfo")
@@ -31,9 +31,20 @@ class VocabInfo(_VocabFields):
   `num_oov_buckets` after the vocabulary, come from `backup_initializer`, or are zero.
   """
 
-  def __init__(self, *args: Any, **kwargs: Any) -> None:
-    if self.axis not in (0, 1):
-      raise ValueError(f"The only supported values for the axis argument are 0 and 1: {self.axis}")
+  def __new__(
+    cls,
+    new_vocab: Any,
+    new_vocab_size: int,
+    num_oov_buckets: int,
+    old_vocab: Any,
+    old_vocab_size: int = -1,
+    backup_initializer: Any = None,
+    axis: int = 0,
+  ) -> Self:
+    if axis not in (0, 1):
+      raise ValueError(f"The only supported values for the axis argument are 0 and 1: {axis}")
+    new = new_vocab, new_vocab_size, num_oov_buckets
+    return super().__new__(cls, *new, old_vocab, old_vocab_size, backup_initializer, axis)
 
 
 def _remapped(variable: Variable, path: str, key: str, vocab: VocabInfo) -> Tensor:
