@@ -1,0 +1,1 @@
+"""The modules of `tf.contrib.framework`, under the paths that programs import."""

@@ -1,0 +1,1 @@
+"""The modules of `tf.contrib.layers`, under the paths that programs import."""
