@@ -1,0 +1,1 @@
+"""The modules of `tf.contrib.slim`, under the paths that programs import."""

@@ -1,0 +1,1 @@
+"""Reading and decoding data sets through queues."""

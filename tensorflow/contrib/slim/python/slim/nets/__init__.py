@@ -1,0 +1,1 @@
+"""Image classifiers, whose variables have the names of the published checkpoints."""
