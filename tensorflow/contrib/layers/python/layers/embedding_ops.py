@@ -43,11 +43,6 @@ def sparse_feature_cross(inputs: list[Any], hashed_output: bool = False, num_buc
   """Returns, row by row, all combinations of the inputs' values: as strings, or hashed."""
   if not hashed_output:
     return sparse_ops.sparse_cross(inputs, name)
-  if not hash_key:
-    raise ValueError(
-      "The hash that goes without a hash_key is not supported. Pass one, such as "
-      "tf.contrib.layers.SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY."
-    )
   return sparse_ops.sparse_cross_hashed(inputs, num_buckets, hash_key, name)
 
 

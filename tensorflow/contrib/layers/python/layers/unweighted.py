@@ -106,15 +106,17 @@ def spatial_softmax(features: Any, temperature: float | None = None, name: str |
 
 @add_arg_scope
 def maxout(inputs: Any, num_units: int, axis: int = -1, scope: Any = None) -> tf.Tensor:
-  """Cuts `axis` into `num_units` runs of neighbours, and keeps the maximum of each."""
+  """Shrinks `axis` to `num_units`, by keeping the maximum of each run of elements.
+
+  As in TensorFlow, the runs follow the order in memory even if `axis` is not the last.
+  """
   with scopes.layer_scope(scope, "MaxOut", inputs) as x:
     sizes = _sizes(x)
-    axis %= len(sizes)
     features = x.shape[axis].value
     if features is None or features % num_units:
       raise ValueError(f"number of features({features}) is not a multiple of num_units({num_units})")
-    sizes[axis : axis + 1] = num_units, features // num_units
-    return tf.reduce_max(tf.reshape(x, sizes), axis + 1)
+    sizes[axis] = num_units
+    return tf.reduce_max(tf.reshape(x, [*sizes, features // num_units]), -1)
 
 
 def _sizes(x: tf.Tensor) -> list[Any]:
