@@ -114,6 +114,16 @@ def test_in_memory_evaluation_and_added_metrics(tmp_path):
   assert history[3]["label"] == 4.5
 
 
+def test_keras_metrics(tmp_path):
+  def metric_fn(labels):
+    total = tf.keras.metrics.Sum()
+    total.update_state(labels)
+    return {"total": total}
+
+  model = E.add_metrics(E.Estimator(model_fn, tmp_path), metric_fn).train(data(1))
+  assert model.evaluate(data(2))["total"] == 18
+
+
 def read_all(input_fn):
   tensors, batches = input_fn(), []
   with tf.train.MonitoredSession() as session:

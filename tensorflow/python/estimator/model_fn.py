@@ -59,11 +59,11 @@ def _check_element(value: Any, label: str, may_be_op: bool = False) -> None:
 
 def _checked_metric(key: str, metric: Any) -> tuple[Any, Any]:
   if hasattr(metric, "update_state"):  # Keras's, whose variables are in no collection.
-    if not metric.updates:
+    if not metric._state_updates:
       raise ValueError(f"Please call update_state(...) on the {key!r} metric")
     local = ops.get_collection_ref(ops.GraphKeys.LOCAL_VARIABLES)
     local += [variable for variable in metric.variables if variable not in local]
-    metric = metric.result(), control_flow_ops.group(*metric.updates)
+    metric = metric.result(), control_flow_ops.group(*metric._state_updates)
   if not isinstance(metric, tuple) or len(metric) != 2:
     raise TypeError(
       f"Values of eval_metric_ops must be (metric_value, update_op) tuples, given: {metric!r} "

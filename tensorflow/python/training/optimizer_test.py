@@ -73,7 +73,7 @@ def test_slots_of_odd_variables():
     optimizer = tf.train.AdagradOptimizer(1.0, 3.0)
     step = optimizer.minimize(tf.reduce_sum(loose) + tf.reduce_sum(whole))
   slot = optimizer.get_slot(list(whole)[1], "accumulator")
-  assert (slot._save_slice_info.full_name, slot._save_slice_info.spec) == ("s/p/Adagrad", "4 2,2")
+  assert (slot._save_slice_info.full_name, slot._save_slice_info.spec) == ("s/p/1/Adagrad", "4 2,2")
   assert len(tf.get_collection(tf.GraphKeys.REGULARIZATION_LOSSES)) == 2
   assert list(after(1, step, loose)) == [0.5, 0.5]
 

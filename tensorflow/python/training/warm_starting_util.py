@@ -66,7 +66,7 @@ def _remapped(variable: Variable, path: str, key: str, vocab: VocabInfo) -> Tens
   initializer = vocab.backup_initializer or array_ops.zeros
   fresh = initializer(array_ops.stack([rows * columns - kept_rows * kept_columns, 1]))
   # Without a map of the columns, the op checks that their number is unchanged.
-  column_ids = picks[1] if vocab.axis == 1 or columns != whole[1] else []
+  column_ids: Any = picks[1] if vocab.axis == 1 or columns != whole[1] else []
   return gen_checkpoint_ops.load_and_remap_matrix(
     path, key, picks[0], column_ids, array_ops.reshape(fresh, [-1]), rows, columns
   )

@@ -31,7 +31,8 @@ def _returning_update(update_state: Callable[..., Any]) -> Callable[..., Any]:
       if op is not weight.initializer
     ]
     steps = [x for x in returned if isinstance(x, ops.Operation | Tensor)]
-    return control_flow_ops.group(*steps, *writes)
+    self._state_updates += (control_flow_ops.group(*steps, *writes),)
+    return self._state_updates[-1]
 
   return update
 
@@ -43,6 +44,9 @@ class Metric(base_layer.Layer):
   A subclass makes its state with `add_weight`, changes it in `update_state`, and reads it in
   `result`. Calling a metric returns the result after an update.
   """
+
+  _UNOWNED = base_layer.Layer._UNOWNED | {"_state_updates"}
+  _state_updates: tuple[ops.Operation, ...] = ()  # An Estimator runs these to evaluate the metric.
 
   def __init_subclass__(cls, **kwargs: Any) -> None:
     super().__init_subclass__(**kwargs)
