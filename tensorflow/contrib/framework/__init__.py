@@ -5,6 +5,7 @@ import tensorflow as _tf
 from tensorflow.contrib.framework.python.framework.checkpoint_utils import *
 from tensorflow.contrib.framework.python.framework.tensor_util import *
 from tensorflow.contrib.framework.python.ops.arg_scope import *
+from tensorflow.contrib.framework.python.ops.checkpoint_ops import *
 from tensorflow.contrib.framework.python.ops.orthogonal import *
 from tensorflow.contrib.framework.python.ops.restoring import *
 from tensorflow.contrib.framework.python.ops.variables import *

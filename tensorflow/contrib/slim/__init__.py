@@ -11,7 +11,8 @@ from tensorflow.contrib.slim.python.slim import summaries  # type: ignore[no-red
 from tensorflow.python.util.all_util import make_all
 
 _OWN = f"{__name__}.python.slim"
-_DATA = "data_decoder data_provider dataset dataset_data_provider parallel_reader prefetch_queue tfexample_decoder"
+_DATA = """data_decoder data_provider dataset dataset_data_provider parallel_reader prefetch_queue
+  tfexample_decoder"""
 _MODULES = {  # Imported on first use.
   **{name: f"{_OWN}.{name}" for name in ("evaluation", "learning", "model_analyzer", "queues")},
   **{name: f"{_OWN}.data.{name}" for name in _DATA.split()},

@@ -75,6 +75,23 @@ def lstm_language_model() -> tuple[Any, Any]:
   return [loss, tf.train.GradientDescentOptimizer(0.1).minimize(loss)], feed
 
 
+def resnet_50() -> tuple[Any, Any]:
+  from tensorflow.contrib import slim
+  from tensorflow.contrib.slim.nets import resnet_v1
+
+  images, labels = tf.placeholder(tf.float32, [8, 224, 224, 3]), tf.placeholder(tf.int32, [8])
+  with slim.arg_scope(resnet_v1.resnet_arg_scope()):
+    logits, _ = resnet_v1.resnet_v1_50(images, 1000)
+  tf.losses.sparse_softmax_cross_entropy(labels, tf.squeeze(logits, [1, 2]))
+  optimizer = tf.train.MomentumOptimizer(1e-3, 0.9)
+  random = np.random.RandomState(0)
+  feed = {
+    images: random.rand(8, 224, 224, 3).astype(np.float32),
+    labels: random.randint(0, 1000, 8).astype(np.int32),
+  }
+  return slim.learning.create_train_op(tf.losses.get_total_loss(), optimizer), feed
+
+
 CASES = {
   case.__name__: case
   for case in (
@@ -83,6 +100,7 @@ CASES = {
     thousand_iterations,
     perceptron,
     convolutional_network,
+    resnet_50,
     lstm_language_model,
   )
 }

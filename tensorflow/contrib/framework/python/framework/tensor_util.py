@@ -12,9 +12,18 @@ from tensorflow.python.ops import confusion_matrix
 from tensorflow.python.util import nest
 
 __all__ = [
-  "BoundedTensorSpec", "assert_scalar_int", "experimental", "get_graph_from_inputs", "get_name_scope",
-  "get_placeholders", "py_func", "reduce_sum_n", "remove_squeezable_dimensions", "smart_case",
-  "with_same_shape", "with_shape",
+  "BoundedTensorSpec",
+  "assert_scalar_int",
+  "experimental",
+  "get_graph_from_inputs",
+  "get_name_scope",
+  "get_placeholders",
+  "py_func",
+  "reduce_sum_n",
+  "remove_squeezable_dimensions",
+  "smart_case",
+  "with_same_shape",
+  "with_shape",
 ]
 
 
@@ -62,9 +71,13 @@ def reduce_sum_n(tensors: Sequence[Any], name: str | None = None) -> tf.Tensor:
     return tf.add_n([tf.reduce_sum(tensor) for tensor in tensors], name=scope)
 
 
-def remove_squeezable_dimensions(predictions: Any, labels: Any, name: str | None = None) -> tuple[Any, Any]:
+def remove_squeezable_dimensions(
+  predictions: Any, labels: Any, name: str | None = None
+) -> tuple[Any, Any]:
   """Drops a last axis of size one from whichever has one axis more than the other."""
-  labels, predictions = confusion_matrix.remove_squeezable_dimensions(labels, predictions, name=name)
+  labels, predictions = confusion_matrix.remove_squeezable_dimensions(
+    labels, predictions, name=name
+  )
   return predictions, labels
 
 
@@ -75,11 +88,15 @@ def with_shape(expected_shape: Any, tensor: Any) -> Any:
   tensor = tf.convert_to_tensor(tensor)
   if not tf.is_tensor(expected_shape):
     if not tensor.shape.is_compatible_with(expected_shape):
-      raise ValueError(f"Invalid shape for tensor {tensor.name}, expected {expected_shape}, got {tensor.shape}.")
+      raise ValueError(
+        f"Invalid shape for tensor {tensor.name}, expected {expected_shape}, got {tensor.shape}."
+      )
     return tensor if tensor.shape.is_fully_defined() else tf.ensure_shape(tensor, expected_shape)
   message = f"Wrong shape for {tensor.name}"
   expected = tf.cast(expected_shape, tf.int32)
-  with tf.control_dependencies([tf.assert_equal(tf.size(expected), tf.rank(tensor), message=message)]):
+  with tf.control_dependencies(
+    [tf.assert_equal(tf.size(expected), tf.rank(tensor), message=message)]
+  ):
     with tf.control_dependencies([tf.assert_equal(expected, tf.shape(tensor), message=message)]):
       return tf.identity(tensor)
 
@@ -87,10 +104,14 @@ def with_shape(expected_shape: Any, tensor: Any) -> Any:
 def with_same_shape(expected_tensor: Any, tensor: Any) -> Any:
   """Returns `tensor`, checked against the shape of `expected_tensor`."""
   shape = expected_tensor.shape
-  return with_shape(shape.as_list() if shape.is_fully_defined() else tf.shape(expected_tensor), tensor)
+  return with_shape(
+    shape.as_list() if shape.is_fully_defined() else tf.shape(expected_tensor), tensor
+  )
 
 
-def smart_case(pred_fn_pairs: Any, default: Any = None, exclusive: bool = False, name: str = "smart_case") -> Any:
+def smart_case(
+  pred_fn_pairs: Any, default: Any = None, exclusive: bool = False, name: str = "smart_case"
+) -> Any:
   """Like `tf.case`, but builds no branch that constant predicates rule out."""
   undecided = []
   for pred, fn in pred_fn_pairs.items() if isinstance(pred_fn_pairs, dict) else pred_fn_pairs:
@@ -107,8 +128,13 @@ def smart_case(pred_fn_pairs: Any, default: Any = None, exclusive: bool = False,
 
 
 def py_func(
-  func: Callable[..., Any], args: Any = (), kwargs: Any = None, output_types: Any = None,
-  output_shapes: Any = None, stateful: bool = True, name: str | None = None,
+  func: Callable[..., Any],
+  args: Any = (),
+  kwargs: Any = None,
+  output_types: Any = None,
+  output_shapes: Any = None,
+  stateful: bool = True,
+  name: str | None = None,
 ) -> Any:
   """Like `tf.py_func`, for nested arguments and results.
 
@@ -122,7 +148,9 @@ def py_func(
   def flat_func(*values: Any) -> list[Any]:
     positional, named = nest.pack_sequence_as((args, kwargs), values)
     results = nest.flatten_up_to(types, func(*positional, **named))
-    return [np.asarray(x, tf.as_dtype(t).as_numpy_dtype) for x, t in zip(results, nest.flatten(types))]
+    return [
+      np.asarray(x, tf.as_dtype(t).as_numpy_dtype) for x, t in zip(results, nest.flatten(types))
+    ]
 
   outputs = tf.py_func(flat_func, nest.flatten((args, kwargs)), nest.flatten(types), stateful, name)
   if shapes is not None:
@@ -134,11 +162,15 @@ def py_func(
 class BoundedTensorSpec(tf.TensorSpec):
   """A `TensorSpec` with inclusive bounds, which broadcast to its shape."""
 
-  def __init__(self, shape: Any, dtype: Any, minimum: Any, maximum: Any, name: str | None = None) -> None:
+  def __init__(
+    self, shape: Any, dtype: Any, minimum: Any, maximum: Any, name: str | None = None
+  ) -> None:
     super().__init__(shape, dtype, name)
     if minimum is None or maximum is None:
       raise ValueError("minimum and maximum must be provided")
-    self.minimum, self.maximum = (np.array(x, self.dtype.as_numpy_dtype) for x in (minimum, maximum))
+    self.minimum, self.maximum = (
+      np.array(x, self.dtype.as_numpy_dtype) for x in (minimum, maximum)
+    )
     for bound in self.minimum, self.maximum:
       tf.broadcast_static_shape(tf.TensorShape(bound.shape), self.shape)
       bound.setflags(write=False)
@@ -151,8 +183,10 @@ class BoundedTensorSpec(tf.TensorSpec):
 
   def __eq__(self, other: Any) -> bool:
     return (
-      isinstance(other, BoundedTensorSpec) and super().__eq__(other)
-      and np.allclose(self.minimum, other.minimum) and np.allclose(self.maximum, other.maximum)
+      isinstance(other, BoundedTensorSpec)
+      and super().__eq__(other)
+      and np.allclose(self.minimum, other.minimum)
+      and np.allclose(self.maximum, other.maximum)
     )
 
   def __hash__(self) -> int:

@@ -71,14 +71,18 @@ def arg_scope(list_ops_or_scope: Any, **kwargs: Any) -> Iterator[Scope]:
   """
   if isinstance(list_ops_or_scope, dict):
     if kwargs:
-      raise ValueError("When attempting to re-use a scope by supplying a dictionary, kwargs must be empty.")
+      raise ValueError(
+        "When attempting to re-use a scope by supplying a dictionary, kwargs must be empty."
+      )
     scope = dict(list_ops_or_scope)
   elif isinstance(list_ops_or_scope, list | tuple):
     scope = dict(current_arg_scope())
     for key in map(_checked_key, list_ops_or_scope):
       scope[key] = scope.get(key, {}) | kwargs
   else:
-    raise TypeError(f"list_ops_or_scope must be a list, a tuple or a scope, not {list_ops_or_scope!r}")
+    raise TypeError(
+      f"list_ops_or_scope must be a list, a tuple or a scope, not {list_ops_or_scope!r}"
+    )
   token = _CURRENT.set(scope)
   try:
     yield scope

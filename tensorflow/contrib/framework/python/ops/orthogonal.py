@@ -6,7 +6,9 @@ import tensorflow as tf
 from tensorflow.python.ops import init_ops
 
 __all__ = [
-  "convolutional_delta_orthogonal", "convolutional_orthogonal_1d", "convolutional_orthogonal_2d",
+  "convolutional_delta_orthogonal",
+  "convolutional_orthogonal_1d",
+  "convolutional_orthogonal_2d",
   "convolutional_orthogonal_3d",
 ]
 

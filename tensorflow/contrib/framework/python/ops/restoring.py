@@ -9,8 +9,11 @@ import numpy as np
 import tensorflow as tf
 
 __all__ = [
-  "assign_from_checkpoint", "assign_from_checkpoint_fn", "assign_from_values",
-  "assign_from_values_fn", "get_variable_full_name",
+  "assign_from_checkpoint",
+  "assign_from_checkpoint_fn",
+  "assign_from_values",
+  "assign_from_values_fn",
+  "get_variable_full_name",
 ]
 
 Assignment = tuple[Any, dict[Any, Any]]  # An op, and what to feed it.
@@ -60,7 +63,9 @@ def _present(reader: Any, variables: dict[str, Any]) -> dict[str, Any]:
   return {name: var for name, var in variables.items() if reader.has_tensor(name)}
 
 
-def assign_from_checkpoint(model_path: str, var_list: Any, ignore_missing_vars: bool = False) -> Assignment:
+def assign_from_checkpoint(
+  model_path: str, var_list: Any, ignore_missing_vars: bool = False
+) -> Assignment:
   """Reads a checkpoint now; returns an op that sets the variables, and the feeds to run it with.
 
   `var_list` lists variables, or maps names in the checkpoint to them.

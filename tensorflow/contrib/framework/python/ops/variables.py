@@ -18,21 +18,46 @@ from tensorflow.python.training.training_util import (
 )
 
 __all__ = [
-  "VariableDeviceChooser", "add_model_variable", "assert_global_step", "assert_or_get_global_step",
-  "create_global_step", "filter_variables", "get_global_step", "get_local_variables",
-  "get_model_variables", "get_or_create_global_step", "get_trainable_variables",
-  "get_unique_variable", "get_variables", "get_variables_by_name", "get_variables_by_suffix",
-  "get_variables_to_restore", "global_variable", "local_variable", "model_variable", "variable",
+  "VariableDeviceChooser",
+  "add_model_variable",
+  "assert_global_step",
+  "assert_or_get_global_step",
+  "create_global_step",
+  "filter_variables",
+  "get_global_step",
+  "get_local_variables",
+  "get_model_variables",
+  "get_or_create_global_step",
+  "get_trainable_variables",
+  "get_unique_variable",
+  "get_variables",
+  "get_variables_by_name",
+  "get_variables_by_suffix",
+  "get_variables_to_restore",
+  "global_variable",
+  "local_variable",
+  "model_variable",
+  "variable",
   "zero_initializer",
 ]
 
 
 @add_arg_scope
 def variable(
-  name: str, shape: Any = None, dtype: Any = None, initializer: Any = None, regularizer: Any = None,
-  trainable: bool = True, collections: Any = None, caching_device: Any = None, device: Any = None,
-  partitioner: Any = None, custom_getter: Any = None, use_resource: bool | None = None,
-  synchronization: Any = tf.VariableSynchronization.AUTO, aggregation: Any = tf.VariableAggregation.NONE,
+  name: str,
+  shape: Any = None,
+  dtype: Any = None,
+  initializer: Any = None,
+  regularizer: Any = None,
+  trainable: bool = True,
+  collections: Any = None,
+  caching_device: Any = None,
+  device: Any = None,
+  partitioner: Any = None,
+  custom_getter: Any = None,
+  use_resource: bool | None = None,
+  synchronization: Any = tf.VariableSynchronization.AUTO,
+  aggregation: Any = tf.VariableAggregation.NONE,
 ) -> Any:
   """Calls `tf.get_variable`, or else `custom_getter`, on `device`."""
   options = arguments_of(locals())
@@ -48,10 +73,20 @@ def variable(
 
 @add_arg_scope
 def model_variable(
-  name: str, shape: Any = None, dtype: Any = tf.float32, initializer: Any = None, regularizer: Any = None,
-  trainable: bool = True, collections: Any = None, caching_device: Any = None, device: Any = None,
-  partitioner: Any = None, custom_getter: Any = None, use_resource: bool | None = None,
-  synchronization: Any = tf.VariableSynchronization.AUTO, aggregation: Any = tf.VariableAggregation.NONE,
+  name: str,
+  shape: Any = None,
+  dtype: Any = tf.float32,
+  initializer: Any = None,
+  regularizer: Any = None,
+  trainable: bool = True,
+  collections: Any = None,
+  caching_device: Any = None,
+  device: Any = None,
+  partitioner: Any = None,
+  custom_getter: Any = None,
+  use_resource: bool | None = None,
+  synchronization: Any = tf.VariableSynchronization.AUTO,
+  aggregation: Any = tf.VariableAggregation.NONE,
 ) -> Any:
   """Like `variable`, and also in the global and the model variables."""
   collections = [*(collections or ()), tf.GraphKeys.GLOBAL_VARIABLES, tf.GraphKeys.MODEL_VARIABLES]
@@ -59,14 +94,22 @@ def model_variable(
 
 
 def local_variable(
-  initial_value: Any, validate_shape: bool = True, name: str | None = None, use_resource: bool | None = None
+  initial_value: Any,
+  validate_shape: bool = True,
+  name: str | None = None,
+  use_resource: bool | None = None,
 ) -> Any:
   """Makes an untrainable variable that checkpoints leave out."""
-  return tf.Variable(**arguments_of(locals()), trainable=False, collections=[tf.GraphKeys.LOCAL_VARIABLES])
+  return tf.Variable(
+    **arguments_of(locals()), trainable=False, collections=[tf.GraphKeys.LOCAL_VARIABLES]
+  )
 
 
 def global_variable(
-  initial_value: Any, validate_shape: bool = True, name: str | None = None, use_resource: bool | None = None
+  initial_value: Any,
+  validate_shape: bool = True,
+  name: str | None = None,
+  use_resource: bool | None = None,
 ) -> Any:
   """Makes an untrainable variable that checkpoints hold."""
   return tf.Variable(**arguments_of(locals()), trainable=False)
@@ -126,7 +169,7 @@ def get_variables_by_suffix(suffix: str, scope: Any = None) -> list[Any]:
 
 def get_variables_by_name(given_name: str, scope: Any = None) -> list[Any]:
   """Returns the global variables that have this name within their scopes."""
-  return get_variables(scope, f"/{given_name}:|^{given_name}:")
+  return get_variables(scope, f"(/|^){given_name}")
 
 
 def get_unique_variable(var_op_name: str) -> Any:
@@ -148,12 +191,16 @@ def get_variables_to_restore(include: Any = None, exclude: Any = None) -> list[A
 
 
 def filter_variables(
-  var_list: Iterable[Any], include_patterns: Any = None, exclude_patterns: Any = None, reg_search: bool = True
+  var_list: Iterable[Any],
+  include_patterns: Any = None,
+  exclude_patterns: Any = None,
+  reg_search: bool = True,
 ) -> list[Any]:
   """Filters by regular expressions, which match anywhere in a name if `reg_search`."""
   find = re.search if reg_search else re.match
   return [
-    v for v in var_list
+    v
+    for v in var_list
     if (include_patterns is None or any(find(pattern, v.name) for pattern in include_patterns))
     and not any(find(pattern, v.name) for pattern in exclude_patterns or ())
   ]
@@ -163,7 +210,11 @@ class VariableDeviceChooser:
   """A device function that deals variables to `num_tasks` parameter servers in turn."""
 
   def __init__(
-    self, num_tasks: int = 0, job_name: str = "ps", device_type: str = "CPU", device_index: int = 0,
+    self,
+    num_tasks: int = 0,
+    job_name: str = "ps",
+    device_type: str = "CPU",
+    device_index: int = 0,
     replica: int | None = None,
   ) -> None:
     self._job, self._tasks = job_name if num_tasks else None, itertools.cycle(range(num_tasks))

@@ -27,7 +27,18 @@ class GDN(base.Layer):
   The variables hold `sqrt(parameter + reparam_offset**2)`, which trains better near zero.
   """
 
-  def __init__(self, inverse: bool = False, beta_min: float = 1e-6, gamma_init: float = 0.1, reparam_offset: float = 2**-18, data_format: str = "channels_last", activity_regularizer: Any = None, trainable: bool = True, name: str | None = None, **kwargs: Any) -> None:
+  def __init__(
+    self,
+    inverse: bool = False,
+    beta_min: float = 1e-6,
+    gamma_init: float = 0.1,
+    reparam_offset: float = 2**-18,
+    data_format: str = "channels_last",
+    activity_regularizer: Any = None,
+    trainable: bool = True,
+    name: str | None = None,
+    **kwargs: Any,
+  ) -> None:
     super().__init__(trainable, name, activity_regularizer=activity_regularizer, **kwargs)
     self.inverse, self.data_format = inverse, conv_utils.normalize_data_format(data_format)
     self._beta_min, self._gamma_init, self._pedestal = beta_min, gamma_init, reparam_offset**2
@@ -40,7 +51,9 @@ class GDN(base.Layer):
   def build(self, input_shape: Any) -> None:
     channels = input_shape[1 if self.data_format == "channels_first" else -1].value
     if channels is None:
-      raise ValueError(f"The channel dimension of the inputs to `GDN` must be defined: {input_shape}")
+      raise ValueError(
+        f"The channel dimension of the inputs to `GDN` must be defined: {input_shape}"
+      )
     self.beta = self._parameter("beta", np.ones(channels), self._beta_min)
     self.gamma = self._parameter("gamma", self._gamma_init * np.eye(channels), 0)
     self.built = True

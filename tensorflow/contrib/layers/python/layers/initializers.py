@@ -13,7 +13,11 @@ _TRUNCATION_GAIN = 1.3  # Makes up for the variance that cutting off the tails t
 
 
 def variance_scaling_initializer(
-  factor: float = 2.0, mode: str = "FAN_IN", uniform: bool = False, seed: int | None = None, dtype: Any = tf.float32
+  factor: float = 2.0,
+  mode: str = "FAN_IN",
+  uniform: bool = False,
+  seed: int | None = None,
+  dtype: Any = tf.float32,
 ) -> Callable[..., tf.Tensor]:
   """Has the variance `factor` over the number of inputs, of outputs, or their mean (`mode`)."""
   if not tf.as_dtype(dtype).is_floating:
@@ -34,7 +38,9 @@ def variance_scaling_initializer(
   return _initializer
 
 
-def xavier_initializer(uniform: bool = True, seed: int | None = None, dtype: Any = tf.float32) -> Callable[..., tf.Tensor]:
+def xavier_initializer(
+  uniform: bool = True, seed: int | None = None, dtype: Any = tf.float32
+) -> Callable[..., tf.Tensor]:
   """Has the variance 2 / (inputs + outputs), after Glorot and Bengio (2010)."""
   return variance_scaling_initializer(1.0, "FAN_AVG", uniform, seed, dtype)
 

@@ -11,7 +11,9 @@ from tensorflow.contrib.layers.python.layers.unweighted import *
 from tensorflow.contrib.layers.python.layers.weighted import *
 
 
-def _chain(inputs: Any, layer: Any, calls: list[Any], default_name: str, kwargs: dict[str, Any]) -> Any:
+def _chain(
+  inputs: Any, layer: Any, calls: list[Any], default_name: str, kwargs: dict[str, Any]
+) -> Any:
   scope = kwargs.pop("scope", None)
   with tf.variable_scope(scope, default_name, [inputs]):
     prefix = scope or getattr(getattr(layer, "func", layer), "__name__", default_name.lower())
@@ -21,7 +23,9 @@ def _chain(inputs: Any, layer: Any, calls: list[Any], default_name: str, kwargs:
     return outputs
 
 
-def repeat(inputs: Any, repetitions: int, layer: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+def repeat(
+  inputs: Any, repetitions: int, layer: Callable[..., Any], *args: Any, **kwargs: Any
+) -> Any:
   """Applies a layer again and again, in the scopes `scope/scope_1`, `scope/scope_2`, and so on."""
   return _chain(inputs, layer, [args] * repetitions, "Repeat", kwargs)
 

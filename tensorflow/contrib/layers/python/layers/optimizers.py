@@ -17,7 +17,13 @@ OPTIMIZER_CLS_NAMES = {
   "RMSProp": tf.train.RMSPropOptimizer,
   "SGD": tf.train.GradientDescentOptimizer,
 }
-OPTIMIZER_SUMMARIES = ["learning_rate", "loss", "gradients", "gradient_norm", "global_gradient_norm"]
+OPTIMIZER_SUMMARIES = [
+  "learning_rate",
+  "loss",
+  "gradients",
+  "gradient_norm",
+  "global_gradient_norm",
+]
 
 Pairs = list[tuple[Any, Any]]  # Gradients and their variables.
 
@@ -29,7 +35,9 @@ def _learning_rate(rate: Any) -> Any:
     raise ValueError(f"Learning rate should be 0d Tensor or float. Got {rate!r}")
   if rate < 0:
     raise ValueError(f"Invalid learning_rate {rate}.")
-  return tf.get_variable("learning_rate", [], initializer=tf.constant_initializer(rate), trainable=False)
+  return tf.get_variable(
+    "learning_rate", [], initializer=tf.constant_initializer(rate), trainable=False
+  )
 
 
 def _optimizer(given: Any, rate: Any) -> Any:
@@ -37,18 +45,24 @@ def _optimizer(given: Any, rate: Any) -> Any:
     raise ValueError(f"Learning rate is None, but should be specified if optimizer is {given!r}.")
   if isinstance(given, str):
     if given not in OPTIMIZER_CLS_NAMES:
-      raise ValueError(f"Optimizer name should be one of [{', '.join(OPTIMIZER_CLS_NAMES)}], you provided {given}.")
+      raise ValueError(
+        f"Optimizer name should be one of [{', '.join(OPTIMIZER_CLS_NAMES)}], you provided {given}."
+      )
     given = OPTIMIZER_CLS_NAMES[given]
   if callable(given):
     given = given() if rate is None else given(rate)
   if not isinstance(given, tf.train.Optimizer):
-    raise ValueError(f"Unrecognized optimizer: it should be a name, an Optimizer, or make one: {given!r}")
+    raise ValueError(
+      f"Unrecognized optimizer: it should be a name, an Optimizer, or make one: {given!r}"
+    )
   return given
 
 
 def _multiplied(gradient: Any, factor: Any) -> Any:
   if isinstance(gradient, tf.IndexedSlices):
-    return tf.IndexedSlices(_multiplied(gradient.values, factor), gradient.indices, gradient.dense_shape)
+    return tf.IndexedSlices(
+      _multiplied(gradient.values, factor), gradient.indices, gradient.dense_shape
+    )
   return None if gradient is None else gradient * tf.cast(factor, gradient.dtype)
 
 
@@ -83,11 +97,26 @@ def _summarize_each(pairs: Pairs, summaries: Any) -> None:
         tf.summary.scalar(f"gradient_norm/{name}", tf.global_norm([values]))
 
 
-def optimize_loss(loss: Any, global_step: Any, learning_rate: Any, optimizer: Any, gradient_noise_scale: Any = None, gradient_multipliers: Any = None, clip_gradients: Any = None, learning_rate_decay_fn: Any = None, update_ops: Any = None, variables: Any = None, name: str | None = None, summaries: Any = None, colocate_gradients_with_ops: bool = False, increment_global_step: bool = True) -> tf.Tensor:
+def optimize_loss(
+  loss: Any,
+  global_step: Any,
+  learning_rate: Any,
+  optimizer: Any,
+  gradient_noise_scale: Any = None,
+  gradient_multipliers: Any = None,
+  clip_gradients: Any = None,
+  learning_rate_decay_fn: Any = None,
+  update_ops: Any = None,
+  variables: Any = None,
+  name: str | None = None,
+  summaries: Any = None,
+  colocate_gradients_with_ops: bool = False,
+  increment_global_step: bool = True,
+) -> tf.Tensor:
   """Returns a tensor that takes one training step, and has the value of `loss`.
 
   Args:
-    optimizer: A key of `OPTIMIZER_CLS_NAMES`, an optimizer, or a function of the rate that makes one.
+    optimizer: A key of `OPTIMIZER_CLS_NAMES`, an optimizer, or a function from the rate to one.
     gradient_multipliers: Factors, by variable or by its name.
     clip_gradients: The greatest global norm, or a function of the (gradient, variable) pairs.
     learning_rate_decay_fn: A function of the rate and the global step.
@@ -104,7 +133,9 @@ def optimize_loss(loss: Any, global_step: Any, learning_rate: Any, optimizer: An
     raise ValueError(f"Summaries should be one of {OPTIMIZER_SUMMARIES}, you provided {unknown}.")
   reports_norm = "global_gradient_norm" in summaries or "gradient_norm" in summaries
   with tf.variable_scope(name, "OptimizeLoss", [loss, global_step]):
-    if updates := list(tf.get_collection(tf.GraphKeys.UPDATE_OPS) if update_ops is None else update_ops):
+    if updates := list(
+      tf.get_collection(tf.GraphKeys.UPDATE_OPS) if update_ops is None else update_ops
+    ):
       with tf.control_dependencies(updates):
         loss = tf.identity(loss)
     rate = _learning_rate(learning_rate)
@@ -115,11 +146,16 @@ def optimize_loss(loss: Any, global_step: Any, learning_rate: Any, optimizer: An
       if "learning_rate" in summaries:
         tf.summary.scalar("learning_rate", rate)
     optimizer = _optimizer(optimizer, rate)
-    pairs = optimizer.compute_gradients(loss, variables, colocate_gradients_with_ops=colocate_gradients_with_ops)
+    pairs = optimizer.compute_gradients(
+      loss, variables, colocate_gradients_with_ops=colocate_gradients_with_ops
+    )
     if gradient_noise_scale is not None:
       pairs = [(_noisy(g, gradient_noise_scale), v) for g, v in pairs]
     if factors := gradient_multipliers:
-      pairs = [(g if (f := factors.get(v, factors.get(v.name))) is None else _multiplied(g, f), v) for g, v in pairs]
+      pairs = [
+        (g if (f := factors.get(v, factors.get(v.name))) is None else _multiplied(g, f), v)
+        for g, v in pairs
+      ]
     if reports_norm:
       tf.summary.scalar("global_norm/gradient_norm", _norm(pairs))
     if clip_gradients is not None:
@@ -134,7 +170,15 @@ def optimize_loss(loss: Any, global_step: Any, learning_rate: Any, optimizer: An
       return tf.identity(loss, name="control_dependency")
 
 
-def adaptive_clipping_fn(std_factor: float = 2.0, decay: float = 0.95, static_max_norm: Any = None, global_step: Any = None, report_summary: bool = False, epsilon: float = 1e-8, name: str | None = None) -> Callable[[Pairs], Pairs]:
+def adaptive_clipping_fn(
+  std_factor: float = 2.0,
+  decay: float = 0.95,
+  static_max_norm: Any = None,
+  global_step: Any = None,
+  report_summary: bool = False,
+  epsilon: float = 1e-8,
+  name: str | None = None,
+) -> Callable[[Pairs], Pairs]:
   """Returns a `clip_gradients` that tames outliers among the logarithms of the global norm.
 
   A norm more than `std_factor` deviations above the moving mean is scaled down to that mean.
@@ -154,7 +198,9 @@ def adaptive_clipping_fn(std_factor: float = 2.0, decay: float = 0.95, static_ma
 
       log_norm = tf.log(norm + epsilon)
       mean, mean_square = average("mean", log_norm), average("sq_mean", tf.square(log_norm))
-      limit = tf.exp(mean + std_factor * tf.sqrt(tf.maximum(mean_square - tf.square(mean), epsilon)))
+      limit = tf.exp(
+        mean + std_factor * tf.sqrt(tf.maximum(mean_square - tf.square(mean), epsilon))
+      )
     if report_summary:
       tf.summary.scalar("global_norm/adaptive_max_gradient_norm", limit)
     factor = tf.where(norm < limit, tf.ones_like(norm), tf.exp(mean) / norm)

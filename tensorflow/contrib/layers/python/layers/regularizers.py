@@ -6,7 +6,13 @@ from typing import Any
 
 import tensorflow as tf
 
-__all__ = ["apply_regularization", "l1_l2_regularizer", "l1_regularizer", "l2_regularizer", "sum_regularizer"]
+__all__ = [
+  "apply_regularization",
+  "l1_l2_regularizer",
+  "l1_regularizer",
+  "l2_regularizer",
+  "sum_regularizer",
+]
 
 Regularizer = Callable[[Any], Any]
 
@@ -38,9 +44,13 @@ def l2_regularizer(scale: Any, scope: str | None = None) -> Regularizer:
   return _scaled(tf.nn.l2_loss, scale, scope, "l2_regularizer")
 
 
-def l1_l2_regularizer(scale_l1: Any = 1.0, scale_l2: Any = 1.0, scope: str | None = None) -> Regularizer:
+def l1_l2_regularizer(
+  scale_l1: Any = 1.0, scale_l2: Any = 1.0, scope: str | None = None
+) -> Regularizer:
   """The sum of `l1_regularizer` and `l2_regularizer`."""
-  return sum_regularizer([l1_regularizer(scale_l1), l2_regularizer(scale_l2)], scope or "l1_l2_regularizer")
+  return sum_regularizer(
+    [l1_regularizer(scale_l1), l2_regularizer(scale_l2)], scope or "l1_l2_regularizer"
+  )
 
 
 def sum_regularizer(regularizer_list: Iterable[Any], scope: str | None = None) -> Any:
@@ -64,7 +74,9 @@ def apply_regularization(regularizer: Regularizer, weights_list: Any = None) -> 
     penalties = [tf.constant(0.0) if p is None else p for p in map(regularizer, weights_list)]
     for penalty in penalties:
       if penalty.shape.ndims != 0:
-        raise ValueError(f"regularizer must return a scalar Tensor, not one of shape {penalty.shape}")
+        raise ValueError(
+          f"regularizer must return a scalar Tensor, not one of shape {penalty.shape}"
+        )
     total = tf.add_n(penalties, name=name)
   tf.add_to_collection(tf.GraphKeys.REGULARIZATION_LOSSES, total)
   return total

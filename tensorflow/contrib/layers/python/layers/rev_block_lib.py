@@ -11,7 +11,9 @@ from tensorflow.python.util import function_utils, nest
 __all__ = ["RevBlock", "recompute_grad", "rev_block"]
 
 
-def _with_gradient(outputs: list[Any], sources: list[Any], gradient: Callable[..., Any]) -> list[Any]:
+def _with_gradient(
+  outputs: list[Any], sources: list[Any], gradient: Callable[..., Any]
+) -> list[Any]:
   """Returns `outputs`, cut off from their graph: `gradient` yields the gradients of `sources`."""
 
   @tf.custom_gradient
@@ -38,7 +40,9 @@ def recompute_grad(fn: Any = None, use_data_dep: Any = None, tupleize_grads: boo
   `tupleize_grads`, no gradient is passed on until all are ready.
   """
   if fn is None:
-    return functools.partial(recompute_grad, use_data_dep=use_data_dep, tupleize_grads=tupleize_grads)
+    return functools.partial(
+      recompute_grad, use_data_dep=use_data_dep, tupleize_grads=tupleize_grads
+    )
 
   def call(args: Sequence[Any], again: bool) -> Any:
     is_told = "is_recomputing" in function_utils.fn_args(fn)
@@ -56,7 +60,9 @@ def recompute_grad(fn: Any = None, use_data_dep: Any = None, tupleize_grads: boo
       with tf.control_dependencies([dy for dy in incoming if dy is not None]):
         copies = [tf.identity(x) for x in inputs]
       with arg_scope(defaults), tf.variable_scope(scope, reuse=True):
-        gradients = tf.gradients(nest.flatten(call(copies, again=True)), copies + variables, list(incoming))
+        gradients = tf.gradients(
+          nest.flatten(call(copies, again=True)), copies + variables, list(incoming)
+        )
       return tf.tuple(gradients) if tupleize_grads else gradients
 
     return nest.pack_sequence_as(result, _with_gradient(outputs, inputs + variables, gradient))
@@ -71,7 +77,17 @@ class RevBlock(tf.layers.Layer):
   as a second argument. With `use_efficient_backprop`, the gradient rebuilds inputs from outputs.
   """
 
-  def __init__(self, f: Any, g: Any, num_layers: int = 1, f_side_input: Any = None, g_side_input: Any = None, use_efficient_backprop: bool = True, name: str = "revblock", **kwargs: Any) -> None:
+  def __init__(
+    self,
+    f: Any,
+    g: Any,
+    num_layers: int = 1,
+    f_side_input: Any = None,
+    g_side_input: Any = None,
+    use_efficient_backprop: bool = True,
+    name: str = "revblock",
+    **kwargs: Any,
+  ) -> None:
     super().__init__(name=name, **kwargs)
     self._is_efficient = use_efficient_backprop
     self._halves: list[tuple[Any, list[Any]]] = []  # Each a template and its side inputs.
@@ -100,7 +116,9 @@ class RevBlock(tf.layers.Layer):
       return a, b
     all_sides = list(dict.fromkeys(side for _, sides in self._halves for side in sides))
     others = all_sides + _variables_between(inputs + all_sides, [a, b])
-    y1, y2 = _with_gradient([a, b], inputs + others, functools.partial(self._gradient, a, b, others))
+    y1, y2 = _with_gradient(
+      [a, b], inputs + others, functools.partial(self._gradient, a, b, others)
+    )
     return y1, y2
 
   def _gradient(self, a: Any, b: Any, others: list[Any], da: Any, db: Any) -> list[Any]:
@@ -121,7 +139,18 @@ def _residual(fn: Any, x: Any, sides: list[Any]) -> Any:
   return fn(x, sides) if sides else fn(x)
 
 
-def rev_block(x1: Any, x2: Any, f: Any, g: Any, num_layers: int = 1, f_side_input: Any = None, g_side_input: Any = None, is_training: bool = True) -> tuple[Any, Any]:
+def rev_block(
+  x1: Any,
+  x2: Any,
+  f: Any,
+  g: Any,
+  num_layers: int = 1,
+  f_side_input: Any = None,
+  g_side_input: Any = None,
+  is_training: bool = True,
+) -> tuple[Any, Any]:
   """Applies a new `RevBlock`."""
   reuse = tf.get_variable_scope().reuse
-  return RevBlock(f, g, num_layers, f_side_input, g_side_input, is_training, _reuse=reuse).forward(x1, x2)
+  return RevBlock(f, g, num_layers, f_side_input, g_side_input, is_training, _reuse=reuse).forward(
+    x1, x2
+  )

@@ -1,4 +1,4 @@
-"""What all layers share: a variable scope in which the variables of `tf.layers` get slim's names."""
+"""What all layers share: a scope in which the variables of `tf.layers` get slim's names."""
 
 import contextlib
 import functools
@@ -51,17 +51,29 @@ def model_layer(layer_class: Any, inputs: tf.Tensor, collections: Any, **options
   def get(getter: Any, name: str, shape: Any = None, **kwargs: Any) -> Any:
     prefix, slash, last = name.rpartition("/")
     # `model_variable` fills in what it is not given with defaults, which must not override these.
-    own = ("dtype", "initializer", "regularizer", "trainable", "caching_device", "partitioner", "use_resource")
+    own = (
+      "dtype",
+      "initializer",
+      "regularizer",
+      "trainable",
+      "caching_device",
+      "partitioner",
+      "use_resource",
+    )
     known = {key: kwargs.pop(key) for key in own if key in kwargs}
     known["custom_getter"] = functools.partial(getter, **kwargs)
     return parameter(prefix + slash + _NAMES.get(last, last), shape, collections, **known)
 
-  with tf.variable_scope(tf.get_variable_scope(), custom_getter=get, auxiliary_name_scope=False) as scope:
+  with tf.variable_scope(
+    tf.get_variable_scope(), custom_getter=get, auxiliary_name_scope=False
+  ) as scope:
     return layer_class(name=scope.name, dtype=inputs.dtype.base_dtype, _scope=scope, **options)
 
 
 @contextlib.contextmanager
-def layer_scope(scope: Any, default_name: str, inputs: Any, reuse: Any = None) -> Iterator[tf.Tensor]:
+def layer_scope(
+  scope: Any, default_name: str, inputs: Any, reuse: Any = None
+) -> Iterator[tf.Tensor]:
   """Opens a layer's variable scope, and yields its input as a tensor."""
   with tf.variable_scope(scope, default_name, [inputs], reuse=reuse):
     yield tf.convert_to_tensor(inputs)

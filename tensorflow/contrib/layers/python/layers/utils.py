@@ -68,7 +68,9 @@ def static_cond(pred: Any, fn1: Callable[[], Any], fn2: Callable[[], Any]) -> An
   return fn1() if pred else fn2()
 
 
-def smart_cond(pred: Any, fn1: Callable[[], Any], fn2: Callable[[], Any], name: str | None = None) -> Any:
+def smart_cond(
+  pred: Any, fn1: Callable[[], Any], fn2: Callable[[], Any], name: str | None = None
+) -> Any:
   """Like `tf.cond`, but builds only one branch if `pred` is known."""
   known = constant_value(pred)
   return tf.cond(pred, fn1, fn2, name=name) if known is None else static_cond(known, fn1, fn2)
@@ -94,7 +96,11 @@ def channel_dimension(shape: Any, data_format: str, min_rank: int = 1) -> int:
 
 def n_positive_integers(n: int, value: Any) -> tuple[int, ...]:
   """Returns `n` positive integers, from as many or from one for all."""
-  values = [value] * n if isinstance(value, int | tf.Dimension) or getattr(value, "ndim", 1) == 0 else value
+  values = (
+    [value] * n
+    if isinstance(value, int | tf.Dimension) or getattr(value, "ndim", 1) == 0
+    else value
+  )
   sizes = tuple(map(operator.index, values))
   if len(sizes) != n or min(sizes, default=1) < 1:
     raise ValueError(f"expected {n} positive integers, but received {value!r}")
@@ -105,5 +111,7 @@ def two_element_tuple(int_or_tuple: Any) -> tuple[int, int]:
   """Returns a height and a width, from both or from one integer."""
   pair = (int_or_tuple,) * 2 if isinstance(int_or_tuple, int) else int_or_tuple
   if not isinstance(pair, list | tuple | tf.TensorShape) or len(pair) != 2:
-    raise ValueError(f"Must be an int, a list with 2 elements or a TensorShape of length 2: {pair!r}")
+    raise ValueError(
+      f"Must be an int, a list with 2 elements or a TensorShape of length 2: {pair!r}"
+    )
   return int(pair[0]), int(pair[1])

@@ -15,10 +15,30 @@ from tensorflow.python.keras.layers import convolutional
 from tensorflow.python.keras.utils.generic_utils import arguments_of
 
 __all__ = [
-  "bias_add", "conv1d", "conv2d", "conv2d_in_plane", "conv2d_transpose", "conv3d", "conv3d_transpose", "convolution",
-  "convolution1d", "convolution2d", "convolution2d_in_plane", "convolution2d_transpose", "convolution3d",
-  "convolution3d_transpose", "elu", "fully_connected", "legacy_fully_connected", "legacy_linear", "legacy_relu", "linear",
-  "relu", "relu6", "separable_conv2d", "separable_convolution2d",
+  "bias_add",
+  "conv1d",
+  "conv2d",
+  "conv2d_in_plane",
+  "conv2d_transpose",
+  "conv3d",
+  "conv3d_transpose",
+  "convolution",
+  "convolution1d",
+  "convolution2d",
+  "convolution2d_in_plane",
+  "convolution2d_transpose",
+  "convolution3d",
+  "convolution3d_transpose",
+  "elu",
+  "fully_connected",
+  "legacy_fully_connected",
+  "legacy_linear",
+  "legacy_relu",
+  "linear",
+  "relu",
+  "relu6",
+  "separable_conv2d",
+  "separable_convolution2d",
 ]
 
 
@@ -27,10 +47,14 @@ def _apply(layer_class: Any, default_name: str, given: dict[str, Any], **options
   normalizer_fn = given["normalizer_fn"]
   with scopes.layer_scope(given["scope"], default_name, given["inputs"], given["reuse"]) as x:
     layer = scopes.model_layer(
-      layer_class, x, given["variables_collections"],
+      layer_class,
+      x,
+      given["variables_collections"],
       use_bias=not normalizer_fn and given["biases_initializer"] is not None,
-      bias_initializer=given["biases_initializer"], bias_regularizer=given["biases_regularizer"],
-      trainable=given["trainable"], **options,
+      bias_initializer=given["biases_initializer"],
+      bias_regularizer=given["biases_regularizer"],
+      trainable=given["trainable"],
+      **options,
     )
     x = layer(x)
     if normalizer_fn:
@@ -55,7 +79,22 @@ def _window(given: dict[str, Any], rank: int) -> dict[str, Any]:
 
 
 @add_arg_scope
-def fully_connected(inputs: Any, num_outputs: int, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def fully_connected(
+  inputs: Any,
+  num_outputs: int,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Multiplies the last axis by a matrix."""
   given = arguments_of(locals())
   if not isinstance(num_outputs, numbers.Integral):
@@ -64,38 +103,142 @@ def fully_connected(inputs: Any, num_outputs: int, activation_fn: Any = tf.nn.re
 
 
 @add_arg_scope
-def convolution(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str | None = None, rate: Any = 1, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None, conv_dims: int | None = None) -> tf.Tensor:
+def convolution(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str | None = None,
+  rate: Any = 1,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+  conv_dims: int | None = None,
+) -> tf.Tensor:
   """Convolves sequences, images or volumes, as the rank of `inputs` says. `rate` dilates."""
   inputs = tf.convert_to_tensor(inputs)
   given, rank = arguments_of(locals()), inputs.shape.ndims
   if conv_dims is not None and rank != conv_dims + 2:
-    raise ValueError(f"Convolution expects input with rank {conv_dims + 2}, got {rank}: {inputs.name}")
+    raise ValueError(
+      f"Convolution expects input with rank {conv_dims + 2}, got {rank}: {inputs.name}"
+    )
   if rank not in (3, 4, 5):
     raise ValueError(f"Convolution not supported for input with rank {rank}: {inputs.name}")
   layer_class = getattr(tf.layers, f"Conv{rank - 2}D")
-  return _apply(layer_class, "Conv", given, filters=num_outputs, **_window(given, rank - 2), **_weights(given))
+  return _apply(
+    layer_class, "Conv", given, filters=num_outputs, **_window(given, rank - 2), **_weights(given)
+  )
 
 
 @add_arg_scope
-def convolution1d(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str | None = None, rate: Any = 1, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution1d(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str | None = None,
+  rate: Any = 1,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Convolves sequences."""
   return convolution(**arguments_of(locals()), conv_dims=1)
 
 
 @add_arg_scope
-def convolution2d(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str | None = None, rate: Any = 1, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution2d(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str | None = None,
+  rate: Any = 1,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Convolves images."""
   return convolution(**arguments_of(locals()), conv_dims=2)
 
 
 @add_arg_scope
-def convolution3d(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str | None = None, rate: Any = 1, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution3d(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str | None = None,
+  rate: Any = 1,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Convolves volumes."""
   return convolution(**arguments_of(locals()), conv_dims=3)
 
 
 @add_arg_scope
-def convolution2d_transpose(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str = "NHWC", activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution2d_transpose(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str = "NHWC",
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """The transpose of `conv2d`, which enlarges by `stride`."""
   given = arguments_of(locals())
   options = {"filters": num_outputs, **_window(given, 2), **_weights(given)}
@@ -103,7 +246,26 @@ def convolution2d_transpose(inputs: Any, num_outputs: int, kernel_size: Any, str
 
 
 @add_arg_scope
-def convolution3d_transpose(inputs: Any, num_outputs: int, kernel_size: Any, stride: Any = 1, padding: str = "SAME", data_format: str = "NDHWC", activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution3d_transpose(
+  inputs: Any,
+  num_outputs: int,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str = "NDHWC",
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """The transpose of `conv3d`, which enlarges by `stride`."""
   given = arguments_of(locals())
   options = {"filters": num_outputs, **_window(given, 3), **_weights(given)}
@@ -123,17 +285,60 @@ class _InPlane(_Depthwise):
 
 
 @add_arg_scope
-def convolution2d_in_plane(inputs: Any, kernel_size: Any, stride: Any = 1, padding: str = "SAME", activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def convolution2d_in_plane(
+  inputs: Any,
+  kernel_size: Any,
+  stride: Any = 1,
+  padding: str = "SAME",
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Convolves each channel alone, all with the same window."""
   given = arguments_of(locals())
   return _apply(_InPlane, "ConvInPlane", given, **_window(given, 2), **_weights(given, "depthwise"))
 
 
 @add_arg_scope
-def separable_convolution2d(inputs: Any, num_outputs: int | None, kernel_size: Any, depth_multiplier: int = 1, stride: Any = 1, padding: str = "SAME", data_format: str = "NHWC", rate: Any = 1, activation_fn: Any = tf.nn.relu, normalizer_fn: Any = None, normalizer_params: Any = None, weights_initializer: Any = scopes.XAVIER, pointwise_initializer: Any = None, weights_regularizer: Any = None, biases_initializer: Any = scopes.ZEROS, biases_regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, scope: Any = None) -> tf.Tensor:
+def separable_convolution2d(
+  inputs: Any,
+  num_outputs: int | None,
+  kernel_size: Any,
+  depth_multiplier: int = 1,
+  stride: Any = 1,
+  padding: str = "SAME",
+  data_format: str = "NHWC",
+  rate: Any = 1,
+  activation_fn: Any = tf.nn.relu,
+  normalizer_fn: Any = None,
+  normalizer_params: Any = None,
+  weights_initializer: Any = scopes.XAVIER,
+  pointwise_initializer: Any = None,
+  weights_regularizer: Any = None,
+  biases_initializer: Any = scopes.ZEROS,
+  biases_regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  scope: Any = None,
+) -> tf.Tensor:
   """Convolves each channel alone, and then mixes the channels unless `num_outputs` is None."""
   given = arguments_of(locals())
-  options = {"depth_multiplier": int(depth_multiplier), **_window(given, 2), **_weights(given, "depthwise")}
+  options = {
+    "depth_multiplier": int(depth_multiplier),
+    **_window(given, 2),
+    **_weights(given, "depthwise"),
+  }
   if num_outputs is None:
     return _apply(_Depthwise, "SeparableConv2d", given, **options)
   options |= {"filters": num_outputs, **_weights(given, "pointwise")}
@@ -143,25 +348,55 @@ def separable_convolution2d(inputs: Any, num_outputs: int | None, kernel_size: A
 
 
 @add_arg_scope
-def bias_add(inputs: Any, activation_fn: Any = None, initializer: Any = scopes.ZEROS, regularizer: Any = None, reuse: Any = None, variables_collections: Any = None, outputs_collections: Any = None, trainable: bool = True, data_format: str = "NHWC", scope: Any = None) -> tf.Tensor:
+def bias_add(
+  inputs: Any,
+  activation_fn: Any = None,
+  initializer: Any = scopes.ZEROS,
+  regularizer: Any = None,
+  reuse: Any = None,
+  variables_collections: Any = None,
+  outputs_collections: Any = None,
+  trainable: bool = True,
+  data_format: str = "NHWC",
+  scope: Any = None,
+) -> tf.Tensor:
   """Adds a bias to each channel."""
   with scopes.layer_scope(scope, "BiasAdd", inputs, reuse) as x:
     channels = utils.channel_dimension(x.shape, scopes.layers_format(data_format), min_rank=2)
     options = {"initializer": initializer, "regularizer": regularizer, "trainable": trainable}
-    biases = scopes.parameter("biases", [channels], variables_collections, dtype=x.dtype.base_dtype, **options)
+    biases = scopes.parameter(
+      "biases", [channels], variables_collections, dtype=x.dtype.base_dtype, **options
+    )
     return scopes.finish(tf.nn.bias_add(x, biases, data_format), activation_fn, outputs_collections)
 
 
-def legacy_fully_connected(x: Any, num_output_units: int, activation_fn: Any = None, weight_init: Any = scopes.XAVIER, bias_init: Any = scopes.ZEROS, name: str | None = None, weight_collections: Any = (tf.GraphKeys.WEIGHTS,), bias_collections: Any = (tf.GraphKeys.BIASES,), output_collections: Any = (tf.GraphKeys.ACTIVATIONS,), trainable: bool = True, weight_regularizer: Any = None, bias_regularizer: Any = None) -> tf.Tensor:
+def legacy_fully_connected(
+  x: Any,
+  num_output_units: int,
+  activation_fn: Any = None,
+  weight_init: Any = scopes.XAVIER,
+  bias_init: Any = scopes.ZEROS,
+  name: str | None = None,
+  weight_collections: Any = (tf.GraphKeys.WEIGHTS,),
+  bias_collections: Any = (tf.GraphKeys.BIASES,),
+  output_collections: Any = (tf.GraphKeys.ACTIVATIONS,),
+  trainable: bool = True,
+  weight_regularizer: Any = None,
+  bias_regularizer: Any = None,
+) -> tf.Tensor:
   """An older `fully_connected`, whose variables are `weights` and `bias`."""
   with scopes.layer_scope(name, "fully_connected", x) as x:
 
     def get(name: str, shape: list[int], initializer: Any, regularizer: Any, keys: Any) -> Any:
       keys = [*(keys or ()), tf.GraphKeys.GLOBAL_VARIABLES]
-      return tf.get_variable(name, shape, x.dtype.base_dtype, initializer, regularizer, trainable, keys)
+      return tf.get_variable(
+        name, shape, x.dtype.base_dtype, initializer, regularizer, trainable, keys
+      )
 
     shape = [utils.last_dimension(x.shape, min_rank=2), num_output_units]
-    y = tf.tensordot(x, get("weights", shape, weight_init, weight_regularizer, weight_collections), 1)
+    y = tf.tensordot(
+      x, get("weights", shape, weight_init, weight_regularizer, weight_collections), 1
+    )
     if bias_init is not None:
       y = tf.nn.bias_add(y, get("bias", shape[1:], bias_init, bias_regularizer, bias_collections))
     return scopes.finish(y, activation_fn, output_collections)

@@ -34,9 +34,13 @@ def _options(given: dict[str, Any]) -> dict[str, Any]:
     _Prepare(given["initial_op"], given["initial_op_feed_dict"], given.get("init_fn")),
     evaluation.StopAfterNEvalsHook(given["num_evals"]),
   ]
-  summary_op = tf.summary.merge_all() if given["summary_op"] is _USE_DEFAULT else given["summary_op"]
+  summary_op = (
+    tf.summary.merge_all() if given["summary_op"] is _USE_DEFAULT else given["summary_op"]
+  )
   if summary_op is not None:
-    hooks.append(evaluation.SummaryAtEndHook(given["logdir"], None, summary_op, given["summary_op_feed_dict"]))
+    hooks.append(
+      evaluation.SummaryAtEndHook(given["logdir"], None, summary_op, given["summary_op_feed_dict"])
+    )
   restored = given["variables_to_restore"]
   return {
     "master": given["master"],
@@ -50,11 +54,55 @@ def _options(given: dict[str, Any]) -> dict[str, Any]:
   }
 
 
-def evaluate_once(master: str, checkpoint_path: str, logdir: Any, num_evals: Any = 1, initial_op: Any = None, initial_op_feed_dict: Any = None, eval_op: Any = None, eval_op_feed_dict: Any = None, final_op: Any = None, final_op_feed_dict: Any = None, summary_op: Any = _USE_DEFAULT, summary_op_feed_dict: Any = None, variables_to_restore: Any = None, session_config: Any = None, hooks: Any = None) -> Any:
+def evaluate_once(
+  master: str,
+  checkpoint_path: str,
+  logdir: Any,
+  num_evals: Any = 1,
+  initial_op: Any = None,
+  initial_op_feed_dict: Any = None,
+  eval_op: Any = None,
+  eval_op_feed_dict: Any = None,
+  final_op: Any = None,
+  final_op_feed_dict: Any = None,
+  summary_op: Any = _USE_DEFAULT,
+  summary_op_feed_dict: Any = None,
+  variables_to_restore: Any = None,
+  session_config: Any = None,
+  hooks: Any = None,
+) -> Any:
   """Evaluates one checkpoint, and returns the value of `final_op`."""
   return evaluation.evaluate_once(checkpoint_path, **_options(locals()))
 
 
-def evaluation_loop(master: str, checkpoint_dir: str, logdir: Any, num_evals: Any = 1, initial_op: Any = None, initial_op_feed_dict: Any = None, init_fn: Any = None, eval_op: Any = None, eval_op_feed_dict: Any = None, final_op: Any = None, final_op_feed_dict: Any = None, summary_op: Any = _USE_DEFAULT, summary_op_feed_dict: Any = None, variables_to_restore: Any = None, eval_interval_secs: float = 60, max_number_of_evaluations: int | None = None, session_config: Any = None, timeout: float | None = None, timeout_fn: Any = None, hooks: Any = None) -> Any:
+def evaluation_loop(
+  master: str,
+  checkpoint_dir: str,
+  logdir: Any,
+  num_evals: Any = 1,
+  initial_op: Any = None,
+  initial_op_feed_dict: Any = None,
+  init_fn: Any = None,
+  eval_op: Any = None,
+  eval_op_feed_dict: Any = None,
+  final_op: Any = None,
+  final_op_feed_dict: Any = None,
+  summary_op: Any = _USE_DEFAULT,
+  summary_op_feed_dict: Any = None,
+  variables_to_restore: Any = None,
+  eval_interval_secs: float = 60,
+  max_number_of_evaluations: int | None = None,
+  session_config: Any = None,
+  timeout: float | None = None,
+  timeout_fn: Any = None,
+  hooks: Any = None,
+) -> Any:
   """Evaluates each new checkpoint in a folder, and returns the last value of `final_op`."""
-  return evaluation.evaluate_repeatedly(checkpoint_dir, eval_interval_secs=eval_interval_secs, max_number_of_evaluations=max_number_of_evaluations, timeout=timeout, timeout_fn=timeout_fn, **_options(locals()))
+  return evaluation.evaluate_repeatedly(
+    checkpoint_dir,
+    eval_interval_secs=eval_interval_secs,
+    max_number_of_evaluations=max_number_of_evaluations,
+    timeout=timeout,
+    timeout_fn=timeout_fn,
+    **_options(locals()),
+  )

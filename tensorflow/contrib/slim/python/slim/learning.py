@@ -20,7 +20,20 @@ def _given(value: Any, default: Any) -> Any:
   return default() if value is _USE_DEFAULT else value
 
 
-def create_train_op(total_loss: tf.Tensor, optimizer: Any, global_step: Any = _USE_DEFAULT, update_ops: Any = None, variables_to_train: Any = None, clip_gradient_norm: float = 0, summarize_gradients: bool = False, gate_gradients: int = tf.train.Optimizer.GATE_OP, aggregation_method: Any = None, colocate_gradients_with_ops: bool = False, gradient_multipliers: Any = None, check_numerics: bool = True) -> tf.Tensor:
+def create_train_op(
+  total_loss: tf.Tensor,
+  optimizer: Any,
+  global_step: Any = _USE_DEFAULT,
+  update_ops: Any = None,
+  variables_to_train: Any = None,
+  clip_gradient_norm: float = 0,
+  summarize_gradients: bool = False,
+  gate_gradients: int = tf.train.Optimizer.GATE_OP,
+  aggregation_method: Any = None,
+  colocate_gradients_with_ops: bool = False,
+  gradient_multipliers: Any = None,
+  check_numerics: bool = True,
+) -> tf.Tensor:
   """Like `contrib.training.create_train_op`. Gradients are multiplied, then each is clipped."""
 
   def transform(gradients: Any) -> Any:
@@ -33,10 +46,24 @@ def create_train_op(total_loss: tf.Tensor, optimizer: Any, global_step: Any = _U
     return gradients
 
   global_step = _given(global_step, tf.train.get_or_create_global_step)
-  return training.create_train_op(total_loss, optimizer, global_step, update_ops, variables_to_train, transform, summarize_gradients, gate_gradients, aggregation_method, colocate_gradients_with_ops, check_numerics)
+  return training.create_train_op(
+    total_loss,
+    optimizer,
+    global_step,
+    update_ops,
+    variables_to_train,
+    transform,
+    summarize_gradients,
+    gate_gradients,
+    aggregation_method,
+    colocate_gradients_with_ops,
+    check_numerics,
+  )
 
 
-def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: dict[str, Any]) -> tuple[Any, bool]:
+def train_step(
+  sess: Any, train_op: Any, global_step: Any, train_step_kwargs: dict[str, Any]
+) -> tuple[Any, bool]:
   """Takes one step. Returns the loss, and whether to stop.
 
   `train_step_kwargs` may hold the conditions "should_log", "should_stop" and "should_trace". A
@@ -55,7 +82,9 @@ def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: di
   loss, step = sess.run([train_op, global_step], options=options, run_metadata=metadata)
   seconds = time.monotonic() - start
   if metadata is not None:
-    with tf.gfile.GFile(os.path.join(train_step_kwargs["logdir"], f"tf_trace-{step}.json"), "w") as file:
+    with tf.gfile.GFile(
+      os.path.join(train_step_kwargs["logdir"], f"tf_trace-{step}.json"), "w"
+    ) as file:
       file.write(timeline.Timeline(metadata.step_stats).generate_chrome_trace_format())
     if writer := train_step_kwargs.get("summary_writer"):
       writer.add_run_metadata(metadata, f"run_metadata-{step}")
@@ -64,7 +93,9 @@ def train_step(sess: Any, train_op: Any, global_step: Any, train_step_kwargs: di
   return loss, should("stop")
 
 
-def _conditions(step: Any, number_of_steps: Any, log_every: int, trace_every: Any, logdir: Any) -> dict[str, Any]:
+def _conditions(
+  step: Any, number_of_steps: Any, log_every: int, trace_every: Any, logdir: Any
+) -> dict[str, Any]:
   with tf.name_scope("train_step"):
     conditions = {"should_stop": step >= number_of_steps if number_of_steps else tf.constant(False)}
     if log_every > 0:
@@ -74,7 +105,34 @@ def _conditions(step: Any, number_of_steps: Any, log_every: int, trace_every: An
   return conditions
 
 
-def train(train_op: Any, logdir: Any, train_step_fn: Any = train_step, train_step_kwargs: Any = _USE_DEFAULT, log_every_n_steps: int = 1, graph: Any = None, master: str = "", is_chief: bool = True, global_step: Any = None, number_of_steps: int | None = None, init_op: Any = _USE_DEFAULT, init_feed_dict: Any = None, local_init_op: Any = _USE_DEFAULT, init_fn: Any = None, ready_op: Any = _USE_DEFAULT, summary_op: Any = _USE_DEFAULT, save_summaries_secs: float = 600, summary_writer: Any = _USE_DEFAULT, startup_delay_steps: int = 0, saver: Any = None, save_interval_secs: float = 600, sync_optimizer: Any = None, session_config: Any = None, session_wrapper: Any = None, trace_every_n_steps: int | None = None, ignore_live_threads: bool = False) -> Any:
+def train(
+  train_op: Any,
+  logdir: Any,
+  train_step_fn: Any = train_step,
+  train_step_kwargs: Any = _USE_DEFAULT,
+  log_every_n_steps: int = 1,
+  graph: Any = None,
+  master: str = "",
+  is_chief: bool = True,
+  global_step: Any = None,
+  number_of_steps: int | None = None,
+  init_op: Any = _USE_DEFAULT,
+  init_feed_dict: Any = None,
+  local_init_op: Any = _USE_DEFAULT,
+  init_fn: Any = None,
+  ready_op: Any = _USE_DEFAULT,
+  summary_op: Any = _USE_DEFAULT,
+  save_summaries_secs: float = 600,
+  summary_writer: Any = _USE_DEFAULT,
+  startup_delay_steps: int = 0,
+  saver: Any = None,
+  save_interval_secs: float = 600,
+  sync_optimizer: Any = None,
+  session_config: Any = None,
+  session_wrapper: Any = None,
+  trace_every_n_steps: int | None = None,
+  ignore_live_threads: bool = False,
+) -> Any:
   """Runs `train_op` until the global step is `number_of_steps` or the input ends.
 
   It resumes from the latest checkpoint in `logdir`. Without one, it runs `init_op` and then
@@ -90,7 +148,11 @@ def train(train_op: Any, logdir: Any, train_step_fn: Any = train_step, train_ste
   for name, is_given in needs_logdir.items():
     if is_given and logdir is None:
       raise ValueError(f"Cannot provide {name} because logdir=None")
-  synchronizers = [sync_optimizer] if isinstance(sync_optimizer, tf.train.Optimizer) else list(sync_optimizer or ())
+  synchronizers = (
+    [sync_optimizer]
+    if isinstance(sync_optimizer, tf.train.Optimizer)
+    else list(sync_optimizer or ())
+  )
   if synchronizers and startup_delay_steps > 0:
     raise ValueError("startup_delay_steps must be zero when sync_optimizer is supplied.")
   if number_of_steps is not None and number_of_steps <= 0:
@@ -103,7 +165,9 @@ def train(train_op: Any, logdir: Any, train_step_fn: Any = train_step, train_ste
     with tf.name_scope("init_ops"):
       init_op = _given(init_op, tf.global_variables_initializer)
       ready_op = _given(ready_op, tf.report_uninitialized_variables)
-      local_init_op = _given(local_init_op, lambda: tf.group(tf.local_variables_initializer(), tf.tables_initializer()))
+      local_init_op = _given(
+        local_init_op, lambda: tf.group(tf.local_variables_initializer(), tf.tables_initializer())
+      )
       ready_for_local_init_op = None
       if synchronizers:
         steps = [s.chief_init_op if is_chief else s.local_step_init_op for s in synchronizers]
@@ -114,13 +178,27 @@ def train(train_op: Any, logdir: Any, train_step_fn: Any = train_step, train_ste
     runners = [s.get_chief_queue_runner() for s in synchronizers if is_chief]
     summary_op = _given(summary_op, tf.summary.merge_all)
     trace_every = trace_every_n_steps if is_chief else None
-    train_step_kwargs = _given(train_step_kwargs, lambda: _conditions(global_step, number_of_steps, log_every_n_steps, trace_every, logdir))
+    train_step_kwargs = _given(
+      train_step_kwargs,
+      lambda: _conditions(global_step, number_of_steps, log_every_n_steps, trace_every, logdir),
+    )
 
   supervisor = tf.train.Supervisor(
-    graph=graph, is_chief=is_chief, logdir=logdir, init_op=init_op, init_feed_dict=init_feed_dict, local_init_op=local_init_op,
-    ready_for_local_init_op=ready_for_local_init_op, ready_op=ready_op, summary_op=summary_op,
-    summary_writer=_given(summary_writer, lambda: tf.train.Supervisor.USE_DEFAULT), global_step=global_step, saver=saver,
-    save_summaries_secs=save_summaries_secs, save_model_secs=save_interval_secs, init_fn=init_fn,
+    graph=graph,
+    is_chief=is_chief,
+    logdir=logdir,
+    init_op=init_op,
+    init_feed_dict=init_feed_dict,
+    local_init_op=local_init_op,
+    ready_for_local_init_op=ready_for_local_init_op,
+    ready_op=ready_op,
+    summary_op=summary_op,
+    summary_writer=_given(summary_writer, lambda: tf.train.Supervisor.USE_DEFAULT),
+    global_step=global_step,
+    saver=saver,
+    save_summaries_secs=save_summaries_secs,
+    save_model_secs=save_interval_secs,
+    init_fn=init_fn,
   )
   if supervisor.summary_writer is not None and isinstance(train_step_kwargs, dict):
     train_step_kwargs["summary_writer"] = supervisor.summary_writer
@@ -150,7 +228,9 @@ def train(train_op: Any, logdir: Any, train_step_fn: Any = train_step, train_ste
 
   while True:
     try:
-      with supervisor.managed_session(master, session_config, start_standard_services=False) as session:
+      with supervisor.managed_session(
+        master, session_config, start_standard_services=False
+      ) as session:
         loss = run(session_wrapper(session) if session_wrapper else session)
       return loss
     except tf.errors.AbortedError:

@@ -21,7 +21,10 @@ def analyze_ops(graph: Any, print_info: bool = False) -> int:
   """Returns the number of elements in all outputs whose shapes are known."""
   sizes = {op: sum(map(_size, op.outputs)) for op in graph.get_operations()}
   if print_info:
-    lines = (f"{op.name} \t-> {', '.join(map(tensor_description, op.outputs))} [{size}]" for op, size in sizes.items())
+    lines = (
+      f"{op.name} \t-> {', '.join(map(tensor_description, op.outputs))} [{size}]"
+      for op, size in sizes.items()
+    )
     _report("Operations: name -> (type shapes) [size]", lines)
   return sum(sizes.values())
 

@@ -9,9 +9,13 @@ import tensorflow as tf
 class ParallelReader(tf.ReaderBase):
   """Has `num_readers` readers, each with its own thread, that fill `common_queue`."""
 
-  def __init__(self, reader_class: Any, common_queue: Any, num_readers: int = 4, reader_kwargs: Any = None) -> None:
+  def __init__(
+    self, reader_class: Any, common_queue: Any, num_readers: int = 4, reader_kwargs: Any = None
+  ) -> None:
     if len(common_queue.dtypes) != 2:
-      raise TypeError(f"common_queue.dtypes must be [tf.string, tf.string], not {common_queue.dtypes}")
+      raise TypeError(
+        f"common_queue.dtypes must be [tf.string, tf.string], not {common_queue.dtypes}"
+      )
     self._readers = [reader_class(**(reader_kwargs or {})) for _ in range(num_readers)]
     self.common_queue, self.num_readers = common_queue, num_readers
 
@@ -50,20 +54,36 @@ def get_data_files(data_sources: Any) -> list[str]:
   return files
 
 
-def parallel_read(data_sources: Any, reader_class: Any, num_epochs: int | None = None, num_readers: int = 4, reader_kwargs: Any = None, shuffle: bool = True, dtypes: Any = None, capacity: int = 256, min_after_dequeue: int = 128, seed: int | None = None, scope: str | None = None) -> Any:
+def parallel_read(
+  data_sources: Any,
+  reader_class: Any,
+  num_epochs: int | None = None,
+  num_readers: int = 4,
+  reader_kwargs: Any = None,
+  shuffle: bool = True,
+  dtypes: Any = None,
+  capacity: int = 256,
+  min_after_dequeue: int = 128,
+  seed: int | None = None,
+  scope: str | None = None,
+) -> Any:
   """Returns the key and value of the next record. `shuffle` mixes both files and records."""
   files, dtypes = get_data_files(data_sources), dtypes or [tf.string, tf.string]
   with tf.name_scope(scope, "parallel_read"):
     names = tf.train.string_input_producer(files, num_epochs, shuffle, seed, name="filenames")
     if shuffle:
-      queue = tf.RandomShuffleQueue(capacity, min_after_dequeue, dtypes, seed=seed, name="common_queue")
+      queue = tf.RandomShuffleQueue(
+        capacity, min_after_dequeue, dtypes, seed=seed, name="common_queue"
+      )
     else:
       queue = tf.FIFOQueue(capacity, dtypes, name="common_queue")
     tf.summary.scalar(f"fraction_of_{capacity}_full", tf.cast(queue.size(), tf.float32) / capacity)
     return ParallelReader(reader_class, queue, num_readers, reader_kwargs).read(names)
 
 
-def single_pass_read(data_sources: Any, reader_class: Any, reader_kwargs: Any = None, scope: str | None = None) -> Any:
+def single_pass_read(
+  data_sources: Any, reader_class: Any, reader_kwargs: Any = None, scope: str | None = None
+) -> Any:
   """Returns the key and value of the next record, going through the files once and in order."""
   files = get_data_files(data_sources)
   with tf.name_scope(scope, "single_pass_read"):

@@ -60,7 +60,9 @@ class BoundingBox(ItemHandler):
 class Tensor(ItemHandler):
   """Returns a feature as a dense tensor, in `shape` or in the sizes that `shape_keys` hold."""
 
-  def __init__(self, tensor_key: str, shape_keys: Any = None, shape: Any = None, default_value: Any = 0) -> None:
+  def __init__(
+    self, tensor_key: str, shape_keys: Any = None, shape: Any = None, default_value: Any = 0
+  ) -> None:
     if shape_keys and shape is not None:
       raise ValueError("Cannot specify both shape_keys and shape parameters.")
     self._shape_keys = _as_list(shape_keys or [])
@@ -70,7 +72,9 @@ class Tensor(ItemHandler):
   def tensors_to_item(self, keys_to_tensors: Features) -> tf.Tensor:
     tensor, shape = keys_to_tensors[self.keys[0]], self._shape
     if self._shape_keys:
-      shape = tf.concat([tf.reshape(_values(keys_to_tensors[key]), [-1]) for key in self._shape_keys], 0)
+      shape = tf.concat(
+        [tf.reshape(_values(keys_to_tensors[key]), [-1]) for key in self._shape_keys], 0
+      )
     if not isinstance(tensor, tf.SparseTensor):
       return tensor if shape is None else tf.reshape(tensor, shape)
     if shape is not None:
@@ -82,7 +86,14 @@ class Tensor(ItemHandler):
 class LookupTensor(Tensor):
   """Like `Tensor`, and then looks each value up in `table`."""
 
-  def __init__(self, tensor_key: str, table: Any, shape_keys: Any = None, shape: Any = None, default_value: Any = "") -> None:
+  def __init__(
+    self,
+    tensor_key: str,
+    table: Any,
+    shape_keys: Any = None,
+    shape: Any = None,
+    default_value: Any = "",
+  ) -> None:
     super().__init__(tensor_key, shape_keys, shape, default_value)
     self._table = table
 
@@ -102,13 +113,23 @@ class BackupHandler(ItemHandler):
 
   def tensors_to_item(self, keys_to_tensors: Features) -> tf.Tensor:
     item = self._handler.tensors_to_item(keys_to_tensors)
-    return tf.cond(tf.size(item) > 0, lambda: item, lambda: self._backup.tensors_to_item(keys_to_tensors))
+    return tf.cond(
+      tf.size(item) > 0, lambda: item, lambda: self._backup.tensors_to_item(keys_to_tensors)
+    )
 
 
 class SparseTensor(ItemHandler):
   """Makes a sparse matrix whose row `i` has value `i` in the column that index `i` says."""
 
-  def __init__(self, indices_key: str | None = None, values_key: str | None = None, shape_key: str | None = None, shape: Any = None, densify: bool = False, default_value: Any = 0) -> None:
+  def __init__(
+    self,
+    indices_key: str | None = None,
+    values_key: str | None = None,
+    shape_key: str | None = None,
+    shape: Any = None,
+    densify: bool = False,
+    default_value: Any = 0,
+  ) -> None:
     super().__init__([indices_key or "indices", values_key or "values", *_as_list(shape_key or [])])
     self._shape, self._densify, self._default_value = shape, densify, default_value
 
@@ -123,7 +144,16 @@ class SparseTensor(ItemHandler):
 class Image(ItemHandler):
   """Decodes an image file, or bare pixels if the format is "raw"; a list of them if `repeated`."""
 
-  def __init__(self, image_key: str | None = None, format_key: str | None = None, shape: Any = None, channels: int = 3, dtype: Any = tf.uint8, repeated: bool = False, dct_method: str = "") -> None:
+  def __init__(
+    self,
+    image_key: str | None = None,
+    format_key: str | None = None,
+    shape: Any = None,
+    channels: int = 3,
+    dtype: Any = tf.uint8,
+    repeated: bool = False,
+    dct_method: str = "",
+  ) -> None:
     super().__init__([image_key or "image/encoded", format_key or "image/format"])
     self._shape, self._channels, self._dtype = shape, channels, dtype
     self._repeated, self._dct_method = repeated, dct_method

@@ -16,7 +16,9 @@ def normalized_scope(weight_decay: float, batch_norm: Any, **convolutions: Any) 
     "normalizer_fn": layers.batch_norm if batch_norm else None,
     "normalizer_params": batch_norm or {},
   }
-  with framework.arg_scope([layers.conv2d, layers.fully_connected], weights_regularizer=layers.l2_regularizer(weight_decay)):
+  with framework.arg_scope(
+    [layers.conv2d, layers.fully_connected], weights_regularizer=layers.l2_regularizer(weight_decay)
+  ):
     with framework.arg_scope([layers.conv2d], **defaults | convolutions) as scope:
       return scope
 
@@ -29,14 +31,31 @@ def batch_norm_params(averages: str | None = None, **changes: Any) -> dict[str, 
   return params | changes
 
 
-def inception_arg_scope(weight_decay: float = 0.00004, use_batch_norm: bool = True, batch_norm_decay: float = 0.9997, batch_norm_epsilon: float = 0.001, activation_fn: Any = tf.nn.relu, batch_norm_updates_collections: Any = tf.GraphKeys.UPDATE_OPS, batch_norm_scale: bool = False) -> Any:
+def inception_arg_scope(
+  weight_decay: float = 0.00004,
+  use_batch_norm: bool = True,
+  batch_norm_decay: float = 0.9997,
+  batch_norm_epsilon: float = 0.001,
+  activation_fn: Any = tf.nn.relu,
+  batch_norm_updates_collections: Any = tf.GraphKeys.UPDATE_OPS,
+  batch_norm_scale: bool = False,
+) -> Any:
   """Returns the defaults that the networks are trained with."""
-  params = batch_norm_params(decay=batch_norm_decay, epsilon=batch_norm_epsilon, updates_collections=batch_norm_updates_collections, scale=batch_norm_scale)
-  return normalized_scope(weight_decay, params if use_batch_norm else None, activation_fn=activation_fn)
+  params = batch_norm_params(
+    decay=batch_norm_decay,
+    epsilon=batch_norm_epsilon,
+    updates_collections=batch_norm_updates_collections,
+    scale=batch_norm_scale,
+  )
+  return normalized_scope(
+    weight_decay, params if use_batch_norm else None, activation_fn=activation_fn
+  )
 
 
 @contextlib.contextmanager
-def network_scope(scope: Any, default_name: str, inputs: Any, reuse: Any, is_training: Any) -> Iterator[Any]:
+def network_scope(
+  scope: Any, default_name: str, inputs: Any, reuse: Any, is_training: Any
+) -> Iterator[Any]:
   """Opens and yields a network's variable scope, and tells its layers whether they train."""
   with tf.variable_scope(scope, default_name, [inputs], reuse=reuse) as opened:
     with framework.arg_scope([layers.batch_norm, layers.dropout], is_training=is_training):
@@ -49,9 +68,13 @@ def fitted_window(net: tf.Tensor, size: int) -> str:
   return "x".join(str(size if None in sizes else min(size, room)) for room in sizes)
 
 
-def logits(net: tf.Tensor, num_classes: int, spatial_squeeze: bool, scope: str, **options: Any) -> tf.Tensor:
+def logits(
+  net: tf.Tensor, num_classes: int, spatial_squeeze: bool, scope: str, **options: Any
+) -> tf.Tensor:
   """Applies a linear 1 x 1 convolution."""
-  net = layers.conv2d(net, num_classes, 1, activation_fn=None, normalizer_fn=None, scope=scope, **options)
+  net = layers.conv2d(
+    net, num_classes, 1, activation_fn=None, normalizer_fn=None, scope=scope, **options
+  )
   return tf.squeeze(net, [1, 2], name="SpatialSqueeze") if spatial_squeeze else net
 
 

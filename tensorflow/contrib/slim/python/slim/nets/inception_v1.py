@@ -24,20 +24,35 @@ _STAGES = {
 }
 
 
-def inception_v1_arg_scope(weight_decay: float = 0.00004, use_batch_norm: bool = True, batch_norm_var_collection: str = "moving_vars") -> Any:
+def inception_v1_arg_scope(
+  weight_decay: float = 0.00004,
+  use_batch_norm: bool = True,
+  batch_norm_var_collection: str = "moving_vars",
+) -> Any:
   """Returns the defaults that the network is trained with."""
   params = inception_utils.batch_norm_params(batch_norm_var_collection)
   return inception_utils.normalized_scope(weight_decay, params if use_batch_norm else None)
 
 
-def inception_v1_base(inputs: Any, final_endpoint: str = "Mixed_5c", scope: Any = "InceptionV1") -> tables.Result:
+def inception_v1_base(
+  inputs: Any, final_endpoint: str = "Mixed_5c", scope: Any = "InceptionV1"
+) -> tables.Result:
   """Returns the features at `final_endpoint`, and the end points up to it."""
   with tf.variable_scope(scope, "InceptionV1", [inputs]):
     with framework.arg_scope([layers.conv2d], weights_initializer=tables.trunc_normal(0.01)):
       return tables.Builder().stages(inputs, _STAGES, final_endpoint)
 
 
-def inception_v1(inputs: Any, num_classes: int = 1000, is_training: Any = True, dropout_keep_prob: Any = 0.8, prediction_fn: Any = layers.softmax, spatial_squeeze: bool = True, reuse: Any = None, scope: Any = "InceptionV1") -> tables.Result:
+def inception_v1(
+  inputs: Any,
+  num_classes: int = 1000,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.8,
+  prediction_fn: Any = layers.softmax,
+  spatial_squeeze: bool = True,
+  reuse: Any = None,
+  scope: Any = "InceptionV1",
+) -> tables.Result:
   """Returns the logits and the end points, for images of 224 x 224 pixels."""
   with inception_utils.network_scope(scope, "InceptionV1", inputs, reuse, is_training) as scope:
     net, end_points = inception_v1_base(inputs, scope=scope)
@@ -45,7 +60,10 @@ def inception_v1(inputs: Any, num_classes: int = 1000, is_training: Any = True, 
       net = layers.avg_pool2d(net, 7, stride=1, scope="MaxPool_0a_7x7")
       net = layers.dropout(net, dropout_keep_prob, scope="Dropout_0b")
       logits = inception_utils.logits(net, num_classes, spatial_squeeze, "Conv2d_0c_1x1")
-      return logits, end_points | {"Logits": logits, "Predictions": prediction_fn(logits, scope="Predictions")}
+      return logits, end_points | {
+        "Logits": logits,
+        "Predictions": prediction_fn(logits, scope="Predictions"),
+      }
 
 
 vars(inception_v1)["default_image_size"] = 224

@@ -28,13 +28,23 @@ _STAGES = {
 inception_v4_arg_scope = inception_utils.inception_arg_scope
 
 
-def inception_v4_base(inputs: Any, final_endpoint: str = "Mixed_7d", scope: Any = None) -> tables.Result:
+def inception_v4_base(
+  inputs: Any, final_endpoint: str = "Mixed_7d", scope: Any = None
+) -> tables.Result:
   """Returns the features at `final_endpoint`, and the end points up to it."""
   with tf.variable_scope(scope, "InceptionV4", [inputs]):
     return tables.Builder().stages(inputs, _STAGES, final_endpoint)
 
 
-def inception_v4(inputs: Any, num_classes: int | None = 1001, is_training: Any = True, dropout_keep_prob: Any = 0.8, reuse: Any = None, scope: Any = "InceptionV4", create_aux_logits: bool = True) -> tables.Result:
+def inception_v4(
+  inputs: Any,
+  num_classes: int | None = 1001,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.8,
+  reuse: Any = None,
+  scope: Any = "InceptionV4",
+  create_aux_logits: bool = True,
+) -> tables.Result:
   """Returns the logits, or without `num_classes` the features, and the end points."""
   with inception_utils.network_scope(scope, "InceptionV4", inputs, reuse, is_training) as scope:
     net, end_points = inception_v4_base(inputs, scope=scope)
@@ -42,7 +52,9 @@ def inception_v4(inputs: Any, num_classes: int | None = 1001, is_training: Any =
       with tf.variable_scope("AuxLogits"):
         aux = tables.Builder().row(end_points["Mixed_6h"], "AvgPool_1a_5x5/3V 1b_1x1:128")
         aux = layers.conv2d(aux, 768, aux.shape[1:3], padding="VALID", scope="Conv2d_2a")
-        end_points["AuxLogits"] = layers.linear(layers.flatten(aux), num_classes, scope="Aux_logits")
+        end_points["AuxLogits"] = layers.linear(
+          layers.flatten(aux), num_classes, scope="Aux_logits"
+        )
     with tf.variable_scope("Logits"):
       net = end_points["global_pool"] = inception_utils.global_pool(net, "AvgPool_1a")
       if not num_classes:
@@ -50,7 +62,10 @@ def inception_v4(inputs: Any, num_classes: int | None = 1001, is_training: Any =
       net = layers.dropout(net, dropout_keep_prob, scope="Dropout_1b")
       net = end_points["PreLogitsFlatten"] = layers.flatten(net, scope="PreLogitsFlatten")
       logits = layers.linear(net, num_classes, scope="Logits")
-      return logits, end_points | {"Logits": logits, "Predictions": tf.nn.softmax(logits, name="Predictions")}
+      return logits, end_points | {
+        "Logits": logits,
+        "Predictions": tf.nn.softmax(logits, name="Predictions"),
+      }
 
 
 vars(inception_v4)["default_image_size"] = 299

@@ -14,9 +14,22 @@ def overfeat_arg_scope(weight_decay: float = 0.0005) -> Any:
   return plain.arg_scope(weight_decay)
 
 
-def overfeat(inputs: Any, num_classes: int = 1000, is_training: Any = True, dropout_keep_prob: Any = 0.5, spatial_squeeze: bool = True, scope: Any = "overfeat") -> tables.Result:
+def overfeat(
+  inputs: Any,
+  num_classes: int = 1000,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.5,
+  spatial_squeeze: bool = True,
+  scope: Any = "overfeat",
+) -> tables.Result:
   """Returns the logits and the end points, for images of 231 x 231 pixels."""
-  return plain.classify(locals(), _FEATURES, "fc6@6x6:3072V", weights_initializer=tables.trunc_normal(0.005), biases_initializer=tf.constant_initializer(0.1))
+  return plain.classify(
+    locals(),
+    _FEATURES,
+    "fc6@6x6:3072V",
+    weights_initializer=tables.trunc_normal(0.005),
+    biases_initializer=tf.constant_initializer(0.1),
+  )
 
 
 vars(overfeat)["default_image_size"] = 231

@@ -10,17 +10,29 @@ resnet_arg_scope = resnet_utils.resnet_arg_scope
 
 
 @framework.add_arg_scope
-def bottleneck(inputs: tf.Tensor, depth: int, depth_bottleneck: int, stride: int, rate: int = 1, outputs_collections: Any = None, scope: Any = None) -> tf.Tensor:
+def bottleneck(
+  inputs: tf.Tensor,
+  depth: int,
+  depth_bottleneck: int,
+  stride: int,
+  rate: int = 1,
+  outputs_collections: Any = None,
+  scope: Any = None,
+) -> tf.Tensor:
   """One unit: three convolutions, narrow in the middle, and a shortcut around them."""
   with tf.variable_scope(scope, "bottleneck_v1", [inputs]) as opened:
     if depth == layers.utils.last_dimension(inputs.shape, min_rank=4):
       shortcut = resnet_utils.subsample(inputs, stride, "shortcut")
     else:
-      shortcut = layers.conv2d(inputs, depth, 1, stride=stride, activation_fn=None, scope="shortcut")
+      shortcut = layers.conv2d(
+        inputs, depth, 1, stride=stride, activation_fn=None, scope="shortcut"
+      )
     net = layers.conv2d(inputs, depth_bottleneck, 1, stride=1, scope="conv1")
     net = resnet_utils.conv2d_same(net, depth_bottleneck, 3, stride, rate, scope="conv2")
     net = layers.conv2d(net, depth, 1, stride=1, activation_fn=None, scope="conv3")
-    return layers.utils.collect_named_outputs(outputs_collections, opened.name, tf.nn.relu(shortcut + net))
+    return layers.utils.collect_named_outputs(
+      outputs_collections, opened.name, tf.nn.relu(shortcut + net)
+    )
 
 
 def resnet_v1_block(scope: str, base_depth: int, num_units: int, stride: int) -> resnet_utils.Block:
@@ -28,7 +40,17 @@ def resnet_v1_block(scope: str, base_depth: int, num_units: int, stride: int) ->
   return resnet_utils.bottleneck_block(scope, bottleneck, base_depth, num_units, stride)
 
 
-def resnet_v1(inputs: Any, blocks: Any, num_classes: int | None = None, is_training: Any = True, global_pool: bool = True, output_stride: int | None = None, include_root_block: bool = True, reuse: Any = None, scope: Any = None) -> tables.Result:
+def resnet_v1(
+  inputs: Any,
+  blocks: Any,
+  num_classes: int | None = None,
+  is_training: Any = True,
+  global_pool: bool = True,
+  output_stride: int | None = None,
+  include_root_block: bool = True,
+  reuse: Any = None,
+  scope: Any = None,
+) -> tables.Result:
   """Returns the logits, or without `num_classes` the features, and the end points.
 
   The result has four axes. For dense prediction, turn `global_pool` off and set `output_stride`,

@@ -10,7 +10,15 @@ resnet_arg_scope = resnet_utils.resnet_arg_scope
 
 
 @framework.add_arg_scope
-def bottleneck(inputs: tf.Tensor, depth: int, depth_bottleneck: int, stride: int, rate: int = 1, outputs_collections: Any = None, scope: Any = None) -> tf.Tensor:
+def bottleneck(
+  inputs: tf.Tensor,
+  depth: int,
+  depth_bottleneck: int,
+  stride: int,
+  rate: int = 1,
+  outputs_collections: Any = None,
+  scope: Any = None,
+) -> tf.Tensor:
   """One unit: three convolutions, narrow in the middle, and a shortcut around them."""
   with tf.variable_scope(scope, "bottleneck_v2", [inputs]) as opened:
     linear = {"activation_fn": None, "normalizer_fn": None}
@@ -30,7 +38,17 @@ def resnet_v2_block(scope: str, base_depth: int, num_units: int, stride: int) ->
   return resnet_utils.bottleneck_block(scope, bottleneck, base_depth, num_units, stride)
 
 
-def resnet_v2(inputs: Any, blocks: Any, num_classes: int | None = None, is_training: Any = True, global_pool: bool = True, output_stride: int | None = None, include_root_block: bool = True, reuse: Any = None, scope: Any = None) -> tables.Result:
+def resnet_v2(
+  inputs: Any,
+  blocks: Any,
+  num_classes: int | None = None,
+  is_training: Any = True,
+  global_pool: bool = True,
+  output_stride: int | None = None,
+  include_root_block: bool = True,
+  reuse: Any = None,
+  scope: Any = None,
+) -> tables.Result:
   """Returns the logits, or without `num_classes` the features, and the end points.
 
   The result has four axes. For dense prediction, turn `global_pool` off and set `output_stride`,

@@ -20,7 +20,9 @@ from tensorflow.contrib import layers
 EndPoints = dict[str, tf.Tensor]
 Result = tuple[tf.Tensor, EndPoints]
 
-_STEP = re.compile(r"(?P<name>\w+)(@(?P<window>\w+))?(:(?P<channels>\d+))?(/(?P<stride>\d))?(?P<valid>V)?(~(?P<stddev>.+))?")
+_STEP = re.compile(
+  r"(?P<name>\w+)(@(?P<window>\w+))?(:(?P<channels>\d+))?(/(?P<stride>\d))?(?P<valid>V)?(~(?P<stddev>.+))?"
+)
 
 
 def trunc_normal(stddev: float) -> Any:
@@ -51,9 +53,15 @@ class Builder:
     step: Any = _STEP.fullmatch(text)
     name = _full_name(text)
     window = [int(size) for size in (step["window"] or name.rpartition("_")[2]).split("x")]
-    options = {"stride": int(step["stride"] or 1), "padding": "VALID" if step["valid"] else "SAME", "scope": name} | self.overrides
+    options = {
+      "stride": int(step["stride"] or 1),
+      "padding": "VALID" if step["valid"] else "SAME",
+      "scope": name,
+    } | self.overrides
     if not step["channels"]:
-      return (layers.avg_pool2d if name.startswith("Avg") else layers.max_pool2d)(net, window, **options)
+      return (layers.avg_pool2d if name.startswith("Avg") else layers.max_pool2d)(
+        net, window, **options
+      )
     if step["stddev"]:
       options["weights_initializer"] = trunc_normal(float(step["stddev"]))
     return layers.conv2d(net, self.depth(int(step["channels"])), window, **options)
@@ -99,5 +107,3 @@ def _full_name(step: str) -> str:
 def named(row: str) -> dict[str, str]:
   """Makes each step a stage of the same name."""
   return {_full_name(step): step for step in row.split()}
-
-

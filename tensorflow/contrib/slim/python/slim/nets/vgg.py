@@ -22,17 +22,38 @@ def _vgg(given: dict[str, Any], *counts: int) -> tables.Result:
   return plain.classify(given, features, "fc6@7x7:4096V")
 
 
-def vgg_a(inputs: Any, num_classes: int = 1000, is_training: Any = True, dropout_keep_prob: Any = 0.5, spatial_squeeze: bool = True, scope: Any = "vgg_a") -> tables.Result:
+def vgg_a(
+  inputs: Any,
+  num_classes: int = 1000,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.5,
+  spatial_squeeze: bool = True,
+  scope: Any = "vgg_a",
+) -> tables.Result:
   """The network of 11 layers."""
   return _vgg(locals(), 1, 1, 2, 2, 2)
 
 
-def vgg_16(inputs: Any, num_classes: int = 1000, is_training: Any = True, dropout_keep_prob: Any = 0.5, spatial_squeeze: bool = True, scope: Any = "vgg_16") -> tables.Result:
+def vgg_16(
+  inputs: Any,
+  num_classes: int = 1000,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.5,
+  spatial_squeeze: bool = True,
+  scope: Any = "vgg_16",
+) -> tables.Result:
   """The network of 16 layers."""
   return _vgg(locals(), 2, 2, 3, 3, 3)
 
 
-def vgg_19(inputs: Any, num_classes: int = 1000, is_training: Any = True, dropout_keep_prob: Any = 0.5, spatial_squeeze: bool = True, scope: Any = "vgg_19") -> tables.Result:
+def vgg_19(
+  inputs: Any,
+  num_classes: int = 1000,
+  is_training: Any = True,
+  dropout_keep_prob: Any = 0.5,
+  spatial_squeeze: bool = True,
+  scope: Any = "vgg_19",
+) -> tables.Result:
   """The network of 19 layers."""
   return _vgg(locals(), 2, 2, 4, 4, 4)
 

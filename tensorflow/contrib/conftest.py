@@ -1,0 +1,1 @@
+from tensorflow.python.conftest import graph  # noqa: F401

@@ -1,0 +1,1 @@
+"""TF-Slim from images to a fine-tuned, evaluated classifier."""
