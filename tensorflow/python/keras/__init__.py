@@ -3,4 +3,3 @@
 from tensorflow.python.keras.public_names import getter as _getter
 
 __getattr__ = _getter(__name__, "tensorflow.keras")
-__version__ = "2.2.4-tf"

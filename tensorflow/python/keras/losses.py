@@ -66,8 +66,8 @@ def mean_absolute_percentage_error(y_true: Any, y_pred: Any) -> Tensor:
 )
 def mean_squared_logarithmic_error(y_true: Any, y_pred: Any) -> Tensor:
   """Returns the mean squared error between the logarithms of 1 plus the values."""
-  logs = (math_ops.log(math_ops.maximum(y, config.epsilon()) + 1) for y in as_pair(y_true, y_pred))
-  return _mean(math_ops.squared_difference(*logs))
+  a, b = (math_ops.log(math_ops.maximum(y, config.epsilon()) + 1) for y in as_pair(y_true, y_pred))
+  return _mean(math_ops.squared_difference(a, b))
 
 
 def _shortfall(y_true: Any, y_pred: Any) -> Tensor:

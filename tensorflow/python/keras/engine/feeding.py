@@ -82,6 +82,9 @@ def _check_shape(array: Any, shape: Any, name: str, what: str) -> None:
 
 def inputs(data: Any, names: Sequence[str], shapes: Sequence[Any]) -> list[Any]:
   """Returns the arrays for a model's inputs. A vector counts as a column."""
+  if type(data) is list and len(data) == len(shapes) == 1 and type(data[0]) is list:
+    batch = np.asarray(data[0])  # `[[sample]]` can be a list of one input, or a batch of one row.
+    data = batch if shapes[0] is not None and batch.ndim == len(shapes[0]) else data
   arrays = in_order(data, names, "input")
   for index, (array, name, shape) in enumerate(zip(arrays, names, shapes)):
     if shape is not None and not isinstance(array, sparse_tensor.SparseTensorValue):

@@ -60,7 +60,8 @@ def _measure(
   """Returns the mean losses and the last values of the metrics, and the number of batches."""
   step, count = model._step_function(mode), model._objectives.loss_count
   model.reset_metrics()
-  totals, samples, steps, results = [0.0] * count, 0, 0, []
+  totals, samples, steps = [0.0] * count, 0, 0
+  results: list[Any] = []
   for size, results in _run(items, step, mode, callbacks, model.metrics_names):
     totals = [total + float(loss) * size for total, loss in zip(totals, results)]
     samples, steps = samples + size, steps + 1

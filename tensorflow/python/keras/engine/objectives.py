@@ -96,7 +96,7 @@ class Head:
       metric = metric_functions.get(f"{kind}_{measure}")
     else:
       metric = metric_functions.get(identifier)
-      name = getattr(metric, "name", None) or getattr(metric, "__name__", type(metric).__name__)
+      name = getattr(metric, "name", "") or getattr(metric, "__name__", type(metric).__name__)
     if not isinstance(metric, metrics_base.Metric):
       metric = metrics_base.MeanMetricWrapper(metric, name)
     return metric, prefix + name

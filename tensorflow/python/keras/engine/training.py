@@ -3,6 +3,8 @@
 import functools
 from typing import Any
 
+import numpy as np
+
 from tensorflow.python.keras.engine import batches, compilation, feeding, loops
 from tensorflow.python.keras.utils import data_utils, generic_utils
 from tensorflow.python.util.tf_export import tf_export
@@ -119,15 +121,15 @@ class Model(compilation.Compilable):
       raise ValueError("`validation_split` is only supported when the data are arrays.")
     if not 0 <= validation_split < 1:
       raise ValueError(f"`validation_split` must be in [0, 1), not {validation_split}")
-    if validation_data is not None and not batches.is_stream(validation_data):
-      if not isinstance(validation_data, list | tuple) or len(validation_data) not in (2, 3):
-        raise ValueError("`validation_data` must be (x_val, y_val) or (x_val, y_val, weights).")
+    is_stream = batches.is_stream(validation_data)
+    is_arrays = isinstance(validation_data, list | tuple) and len(validation_data) in (2, 3)
+    if not (validation_data is None or is_stream or is_arrays):
+      raise ValueError("`validation_data` must be (x_val, y_val) or (x_val, y_val, weights).")
     training: Any = self._batches(
       (x, y, sample_weight), prepare, "train", batch_size, steps_per_epoch, shuffle, *queueing
     )
     validation: Any = None
     if validation_data is not None:
-      is_stream = batches.is_stream(validation_data)
       data = (validation_data,) if is_stream else tuple(validation_data)
       size = None if is_stream else batch_size
       validation = functools.partial(
@@ -181,7 +183,8 @@ class Model(compilation.Compilable):
     return loops.predict(self, source, verbose, callbacks)
 
   def _on_batch(self, mode: str, prepare: batches.Prepare, *data: Any) -> Any:
-    if batches.is_stream(data[0]) or batches.is_symbolic(data[0]):
+    x = data[0]
+    if type(x) is not np.ndarray and (batches.is_stream(x) or batches.is_symbolic(x)):
       source = self._batches(data, prepare, mode, None, 1, False, 1, 0)
       values = next(source.epoch())
     else:

@@ -59,7 +59,7 @@ class Metric(base_layer.Layer):
 
   def __call__(self, *args: Any, **kwargs: Any) -> Any:
     with ops.control_dependencies([self.update_state(*args, **kwargs)]):
-      result = array_ops.identity(self.result())
+      result: Any = array_ops.identity(self.result())
     result._metric_obj = self
     return result
 
@@ -67,7 +67,7 @@ class Metric(base_layer.Layer):
     self, name: str, shape: Any = (), initializer: Any = None, dtype: Any = None, **kwargs: Any
   ) -> Any:
     """Makes a variable for the state. It is in neither the global nor the trainable collection."""
-    options = {"trainable": False, "collections": []} | kwargs
+    options: Any = {"trainable": False, "collections": []} | kwargs
     with ops.init_scope():
       return super().add_weight(name, shape, dtype, initializer or "zeros", **options)
 
@@ -188,7 +188,7 @@ class MeanRelativeError(MeanMetricWrapper):
 
   def __init__(self, normalizer: Any, name: str | None = None, dtype: Any = None) -> None:
     super().__init__(lambda a, b: math_ops.div_no_nan(abs(a - b), self.normalizer), name, dtype)
-    self.normalizer = math_ops.cast(normalizer, self.dtype)
+    self.normalizer: Tensor = math_ops.cast(normalizer, self.dtype)
 
   def get_config(self) -> dict[str, Any]:
     known = tensor_util.constant_value(self.normalizer)

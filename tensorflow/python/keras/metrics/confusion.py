@@ -50,7 +50,7 @@ class _Counts(base.Metric):
     _, weights = base.weighted(scores, sample_weight, self.dtype)
     chosen = array_ops.ones_like(scores)
     if self.top_k is not None:
-      best = nn.top_k(scores, self.top_k).indices
+      _, best = nn.top_k(scores, self.top_k)
       chosen = math_ops.reduce_sum(
         array_ops.one_hot(best, array_ops.shape(scores)[-1], dtype=self.dtype), -2
       )

@@ -18,7 +18,7 @@ def pad_sequences(
   truncating: str = "pre",
   value: Any = 0.0,
 ) -> np.ndarray:
-  """Returns the sequences as rows of `maxlen`, padded or cut at the start ("pre") or end ("post")."""
+  """Returns rows of `maxlen`, padded or cut at the start ("pre") or end ("post")."""
   for name, side in ("Padding", padding), ("Truncating", truncating):
     if side not in ("pre", "post"):
       raise ValueError(f'{name} type "{side}" not understood')
@@ -108,7 +108,7 @@ class TimeseriesGenerator(data_utils.Sequence):
     return range(self.start_index, self.end_index + 1, self.stride)
 
   def __len__(self) -> int:
-    return -(-len(self._ends()) // self.batch_size)
+    return len(self._ends()[:: self.batch_size])
 
   def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
     ends: Any = self._ends()[index * self.batch_size :][: self.batch_size]

@@ -24,7 +24,7 @@ _ATTRIBUTE_BYTES = 64512  # HDF5's limit, less a header.
 
 def _h5py() -> Any:
   try:
-    import h5py
+    import h5py  # type: ignore[import-untyped]
   except ImportError as error:
     raise ImportError("HDF5 files need h5py: `pip install h5py`.") from error
   return h5py
@@ -110,13 +110,13 @@ def _pair(name: str, weights: list[Any], group: Any) -> list[tuple[Any, Any]]:
   for weight, value in zip(weights, values):
     if not weight.shape.is_compatible_with(value.shape):
       raise ValueError(
-        f'Shapes {weight.shape} and {value.shape} are incompatible, for {weight.name} in layer "{name}"'
+        f"Shapes {weight.shape} and {value.shape} are incompatible, for {weight.name}"
       )
   return list(zip(weights, values))
 
 
 def _read_layers(file: Any, model: Any, by_name: bool) -> None:
-  group = file["model_weights"] if "model_weights" in file else file
+  group = file.get("model_weights", file)
   names = [n for n in _read_names(group, "layer_names") if _read_names(group[n], "weight_names")]
   layers = [layer for layer in model.layers if layer.weights]
   if by_name:
@@ -167,6 +167,7 @@ def save_model(model: Any, target: Any, include_optimizer: bool) -> None:
   with _opened(target, "w") as file:
     _write_text(file, texts)
     _write_layers(file.create_group("model_weights"), model)
+    # Before its first step it may lack its slots, and has nothing to remember.
     if optimizer is not None and optimizer.weights and state.get_value(optimizer.iterations):
       _write_variables(file.create_group("optimizer_weights"), optimizer.weights)
 

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from tensorflow.python import keras
 from tensorflow.python.framework import dtypes, tensor_shape
 from tensorflow.python.keras.layers import serialization
 from tensorflow.python.keras.utils import generic_utils
 from tensorflow.python.util.tf_export import tf_export
 
-WRITER = {"keras_version": keras.__version__, "backend": "tensorflow"}
+tf_export("keras.__version__").export_constant(__name__, "KERAS_VERSION")
+KERAS_VERSION = "2.2.4-tf"
+WRITER = {"keras_version": KERAS_VERSION, "backend": "tensorflow"}
 
 
 def _plain(value: Any) -> Any:
@@ -40,7 +41,7 @@ def describe(model: Any) -> dict[str, Any]:
 
 def to_yaml(model: Any, **kwargs: Any) -> str:
   """See `Model.to_yaml`."""
-  import yaml
+  import yaml  # type: ignore[import-untyped]
 
   return yaml.safe_dump(json.loads(to_json(describe(model))), **kwargs)
 

@@ -49,7 +49,7 @@ def save_model(
   include_optimizer: bool = True,
   save_format: str | None = None,
 ) -> None:
-  """Writes the architecture, the weights, and the arguments of `compile` with the optimizer's state.
+  """Writes the architecture, the weights, the arguments of `compile` and the optimizer's state.
 
   The format is HDF5, whatever the suffix. Unless `overwrite`, it asks before replacing a file.
   """
