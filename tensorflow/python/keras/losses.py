@@ -178,10 +178,9 @@ def cosine_proximity(y_true: Any, y_pred: Any, axis: int = -1) -> Tensor:
   return math_ops.reduce_sum(y_true * y_pred, axis)
 
 
-mse = MSE = mean_squared_error
-mae = MAE = mean_absolute_error
-mape = MAPE = mean_absolute_percentage_error
-msle = MSLE = mean_squared_logarithmic_error
+# The short names, which configs may hold.
+mse, mae = MSE, MAE = mean_squared_error, mean_absolute_error
+mape, msle = MAPE, MSLE = mean_absolute_percentage_error, mean_squared_logarithmic_error
 kld = KLD = kullback_leibler_divergence
 cosine = cosine_similarity = cosine_proximity
 
