@@ -20,7 +20,7 @@ def run(fetches):
 @pytest.mark.parametrize(
   ("layer", "expected"),
   [
-    (lambda: layers.conv2d(X, 3, 2), {"Conv/weights": [2, 2, 4, 3], "Conv/biases": [3]}),
+    (lambda: layers.conv2d(X, 3, [2, 2.0]), {"Conv/weights": [2, 2, 4, 3], "Conv/biases": [3]}),
     (
       lambda: layers.conv2d_transpose(X, 3, 2, biases_initializer=None),
       {"Conv2d_transpose/weights": [2, 2, 3, 4]},

@@ -1,7 +1,7 @@
 """Named outputs, and the checks that layers make on their arguments."""
 
 import collections
-import operator
+import numbers
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
@@ -96,12 +96,8 @@ def channel_dimension(shape: Any, data_format: str, min_rank: int = 1) -> int:
 
 def n_positive_integers(n: int, value: Any) -> tuple[int, ...]:
   """Returns `n` positive integers, from as many or from one for all."""
-  values = (
-    [value] * n
-    if isinstance(value, int | tf.Dimension) or getattr(value, "ndim", 1) == 0
-    else value
-  )
-  sizes = tuple(map(operator.index, values))
+  is_one = isinstance(value, numbers.Real | tf.Dimension)
+  sizes = tuple(map(int, [value] * n if is_one else value))
   if len(sizes) != n or min(sizes, default=1) < 1:
     raise ValueError(f"expected {n} positive integers, but received {value!r}")
   return sizes
