@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import tensorflow as tf
-from tensorflow.contrib import cudnn_rnn, rnn
+from tensorflow.contrib import cudnn_rnn, grid_rnn, rnn
 from tensorflow.contrib.cudnn_rnn.python.ops import cudnn_rnn_ops
 
 X = np.random.RandomState(0).randn(2, 3, 4).astype(np.float32)
@@ -17,6 +17,8 @@ CELLS = {
   "block lstm": lambda: rnn.LSTMBlockCell(3, 0.5, 0.3, True),
   "coupled": lambda: rnn.CoupledInputForgetGateLSTMCell(3, True, None, 2, 0.2, 2, layer_norm=True),
   "cudnn gru": lambda: cudnn_rnn.CudnnCompatibleGRUCell(3),
+  "depth grid": lambda: grid_rnn.Grid3LSTMCell(2, output_is_tuple=False),
+  "depth grid, tied": lambda: grid_rnn.Grid2GRUCell(2, True, output_is_tuple=False),
   "grid": lambda: rnn.GridLSTMCell(2, True, True, **GRID),
   "group": lambda: rnn.GLSTMCell(6, num_proj=4, number_of_groups=2),
   "highway": lambda: rnn.HighwayWrapper(rnn.SRUCell(4), False),
@@ -57,6 +59,16 @@ def test_a_cell_has_tensorflows_variables_and_outputs(name):
   found = observe(name)
   assert found["variables"] == expected["variables"]
   np.testing.assert_allclose(found["output"], expected["output"], atol=2e-5)
+
+
+def test_stacked_bidirectional_rnns_name_their_scopes_differently():
+  sides = [[rnn.BasicRNNCell(2)] for _ in range(4)]
+  rnn.stack_bidirectional_rnn(*sides[:2], tf.unstack(X), dtype=tf.float32)
+  rnn.stack_bidirectional_dynamic_rnn(*sides[2:], X, dtype=tf.float32)
+  assert [cell.scope_name for (cell,) in sides[::2]] == [
+    "stack_bidirectional_rnn/cell_0/fw/basic_rnn_cell",
+    "stack_bidirectional_rnn/cell_0/bidirectional_rnn/fw/basic_rnn_cell",
+  ]
 
 
 def test_the_fused_lstm_shares_the_block_cells_variables():

@@ -73,6 +73,9 @@ def dynamic_rnn(
     steps = bound = array_ops.shape(sequences[0])[0]
     lengths = None if sequence_length is None else rnn_steps.as_lengths(sequence_length)
     if lengths is not None:
+      if lengths.shape.is_fully_defined() and not isinstance(batch_size, int):
+        # The outputs' static batch size is the inputs' alone.
+        lengths = array_ops.placeholder_with_default(lengths, [None])
       # The steps that are left out read as zeros, whose shape the first step shows.
       bound = math_ops.minimum(steps, math_ops.maximum(1, math_ops.reduce_max(lengths)))
     sources = [rnn_steps.unstacked(x) for x in sequences]
@@ -171,7 +174,8 @@ def raw_rnn(
       example, sizes = cell.output_size, nest.flatten(cell.output_size)
       types = [nest.flatten(state)[0].dtype] * len(sizes)
     else:
-      sizes, types = zip(*((x.shape, x.dtype) for x in nest.flatten(example)))
+      sizes = [x.shape for x in nest.flatten(example)]
+      types = [x.dtype for x in nest.flatten(example)]
     sinks = rnn_steps.output_arrays(sizes, types, batch_size, size=0, dynamic_size=True)
 
     def step(

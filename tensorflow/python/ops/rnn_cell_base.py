@@ -90,21 +90,23 @@ def input_depth(shape: Any) -> int:
   return depth
 
 
+class _OptionalConstructor(base.Layer):
+  """Many cells override `__call__` and call no base constructor, yet sit inside other layers."""
+
+  def __new__(cls, *args: Any, **kwargs: Any) -> Any:
+    cell = super().__new__(cls)
+    cell._init_state(trainable=True)
+    return cell
+
+
 @tf_export("nn.rnn_cell.RNNCell")
-class RNNCell(base.Layer):
+class RNNCell(_OptionalConstructor):
   """One time step: `output, new_state = cell(inputs, state)`, each with a leading batch axis.
 
   A subclass defines `call` and the properties `state_size` and `output_size`. A size is a number, a
   TensorShape, or a structure of them. `call` may use `tf.get_variable`: the first call makes the
   variables, in the cell's own scope, and later calls share them.
   """
-
-  def __new__(cls, *args: Any, **kwargs: Any) -> Any:
-    # Many cells override `__call__` and never call this class's constructor. They must still be
-    # able to sit inside other layers.
-    cell = super().__new__(cls)
-    cell._init_state(trainable=True)
-    return cell
 
   def __init__(
     self, trainable: bool = True, name: Any = None, dtype: Any = None, **kwargs: Any

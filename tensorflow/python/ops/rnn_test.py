@@ -24,8 +24,7 @@ def sigmoid(x):
 
 def test_an_lstm_follows_its_equations_up_to_each_length():
   x, cell = tf.placeholder(tf.float32, [None, None, 2]), cells.LSTMCell(5)
-  lengths = tf.placeholder_with_default(LENGTHS, [None])
-  result = tf.nn.dynamic_rnn(cell, x, lengths, dtype=tf.float32)
+  result = tf.nn.dynamic_rnn(cell, x, LENGTHS, dtype=tf.float32)
   assert result[0].shape.as_list() == [None, None, 5]
   assert names() == ["rnn/lstm_cell/kernel", "rnn/lstm_cell/bias"]
   (outputs, state), (kernel, bias) = run([result, cell.weights], {x: X})

@@ -50,7 +50,7 @@ class Wrapper(Layer):
 
 def _fold_time(x: Tensor) -> Tensor:
   folded = array_ops.reshape(
-    x, [-1, *(rnn_steps.size_of(x, axis) for axis in range(2, x.shape.rank))]
+    x, [-1, *(rnn_steps.size_of(x, axis) for axis in range(2, len(x.shape)))]
   )
   folded.set_shape([None] + x.shape[2:])
   return folded
@@ -59,7 +59,7 @@ def _fold_time(x: Tensor) -> Tensor:
 def _unfold_time(y: Tensor, like: Tensor) -> Tensor:
   sizes = [rnn_steps.size_of(like, 0), rnn_steps.size_of(like, 1)]
   unfolded = array_ops.reshape(
-    y, sizes + [rnn_steps.size_of(y, axis) for axis in range(1, y.shape.rank)]
+    y, sizes + [rnn_steps.size_of(y, axis) for axis in range(1, len(y.shape))]
   )
   unfolded.set_shape(like.shape[:2].concatenate(y.shape[1:]))
   return unfolded

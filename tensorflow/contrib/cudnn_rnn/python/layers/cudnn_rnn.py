@@ -136,10 +136,8 @@ class CudnnGRU(_CudnnRNN):
     )
 
   def _arrange(self, variables: Any) -> stacks.Weights:
-    gates, (kernel, bias), (recurrent, recurrent_bias) = (
-      super()._arrange(variables[0]),
-      *variables[1:],
-    )
+    gates = super()._arrange(variables[0])
+    (kernel, bias), (recurrent, recurrent_bias) = variables[1:]
     return stacks.Weights(
       array_ops.concat([gates.kernel, kernel], 1),
       array_ops.concat([gates.recurrent_kernel, recurrent], 1),

@@ -184,7 +184,7 @@ class IndRNNCell(_IndependentCell):
     self.built = True
 
   def call(self, inputs: Tensor, state: Tensor) -> tuple[Tensor, Tensor]:
-    state = self._activation(*self._gates(self._gate_weights, 1, inputs, state))
+    state = self._activation(self._gates(self._gate_weights, 1, inputs, state)[0])
     return state, state
 
 

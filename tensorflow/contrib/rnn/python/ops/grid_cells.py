@@ -98,7 +98,8 @@ class TimeFreqLSTMCell(_FrequencyCell):
       forget, write, read = (self._get_peephole(f"W_{gate}_diag", inputs.dtype) for gate in "FIO")
       peepholes = [write, forget, read]
     parts = array_ops.split(state, 2 * len(windows), 1)
-    below, states = array_ops.zeros_like(parts[0]), []
+    below = array_ops.zeros_like(parts[0])
+    states: list[Tensor] = []
     for window, c, h in zip(windows, parts[::2], parts[1::2]):
       gates = array_ops.split(affine([window, h, below], *weights), 4, 1)
       c, below = lstm_update(gates, c, self._forget_bias, tanh, peepholes, self._cell_clip)
@@ -165,7 +166,8 @@ class GridLSTMCell(_FrequencyCell):
       for part in "cm"
     ]
     name = type(self).__name__.removesuffix("Cell") + "StateTuple"
-    self.state_tuple_type = collections.namedtuple(name, self._fields) if state_is_tuple else None  # type: ignore[misc]
+    make_type: Any = collections.namedtuple
+    self.state_tuple_type = make_type(name, self._fields) if state_is_tuple else None
 
   @property
   def state_size(self) -> Any:

@@ -39,8 +39,9 @@ def stack_bidirectional_rnn(
   """Runs a `static_bidirectional_rnn` per layer. Returns the top outputs, and all last states."""
 
   def layer(x: Any, cell_fw: Any, cell_bw: Any, state_fw: Any, state_bw: Any) -> Any:
+    scope = variable_scope.get_variable_scope()  # Unlike the dynamic layers, these add none.
     return rnn.static_bidirectional_rnn(
-      cell_fw, cell_bw, x, state_fw, state_bw, dtype, sequence_length
+      cell_fw, cell_bw, x, state_fw, state_bw, dtype, sequence_length, scope
     )
 
   return _stack(layer, inputs, (cells_fw, cells_bw), (initial_states_fw, initial_states_bw), scope)

@@ -63,7 +63,9 @@ class AttentionCellWrapper(rnn_cell_base.RNNCell):
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
     size, width = self._attn_size, self._attn_vec_size
     state, read, window = state if self._state_is_tuple else array_ops.split(state, self._sizes, 1)
-    inputs = _linear([inputs, read], self._input_size or inputs.shape[1].value, True)
+    inputs = _linear(
+      [inputs, read], self._input_size or rnn_cell_base.input_depth(inputs.shape), True
+    )
     output, state = self._cell(inputs, state)
     with variable_scope.variable_scope("attention"):
       kernel = variable_scope.get_variable("attn_w", [1, 1, size, width], inputs.dtype)

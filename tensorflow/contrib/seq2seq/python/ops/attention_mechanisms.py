@@ -72,14 +72,15 @@ class _BaseAttentionMechanism(AttentionMechanism):
       if memory_sequence_length is not None:
         lengths = rnn_steps.as_lengths(memory_sequence_length)
         mask = array_ops.sequence_mask(lengths, rnn_steps.size_of(values, 1))
-        values *= math_ops.cast(mask, values.dtype)[(..., *[None] * (values.shape.rank - 2))]
+        values *= math_ops.cast(mask, values.dtype)[(..., *[None] * (len(values.shape) - 2))]
         message = "All values in memory_sequence_length must greater than zero."
         with ops.control_dependencies([check_ops.assert_positive(lengths, message=message)]):
           self._mask = array_ops.identity(mask)
       keys = memory_layer(values) if memory_layer else values
-      self._keys, self._values = (
-        custom_key_value_fn(keys, values) if custom_key_value_fn else (keys, values)
-      )
+      if custom_key_value_fn:
+        keys, values = custom_key_value_fn(keys, values)
+      self._keys: Tensor = keys
+      self._values: Tensor = values
       self._batch_size, self._alignments_size = (rnn_steps.size_of(self._keys, i) for i in (0, 1))
     self.dtype = values.dtype.base_dtype.name
 
@@ -132,7 +133,7 @@ def _luong_score(query: Tensor, keys: Tensor, scale: bool) -> Tensor:
 
 
 def _bahdanau_score(processed_query: Tensor, keys: Tensor, normalize: bool) -> Tensor:
-  units, dtype = keys.shape[2].value, processed_query.dtype
+  units, dtype = rnn_cell_base.input_depth(keys.shape), processed_query.dtype
   v = variable_scope.get_variable("attention_v", [units], dtype)
   if normalize:
     length = variable_scope.get_variable("attention_g", [], dtype, init_ops.Constant(units**-0.5))

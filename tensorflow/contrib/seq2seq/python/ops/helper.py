@@ -195,9 +195,9 @@ class TrainingHelper(Helper):
   def sample(self, time: Any, outputs: Any, name: str | None = None, **unused_kwargs: Any) -> Any:  # type: ignore[override]
     return _greedy(outputs)
 
-  def next_inputs(
+  def next_inputs(  # type: ignore[override]
     self, time: Any, outputs: Any, state: Any, name: str | None = None, **unused_kwargs: Any
-  ) -> Any:  # type: ignore[override]
+  ) -> Any:
     return (*self._inputs_at(time + 1), state)
 
 
@@ -243,9 +243,9 @@ class ScheduledEmbeddingTrainingHelper(_ScheduledHelper):
     unsampled = array_ops.fill([self.batch_size], -1)
     return array_ops.where(self._draw_rows(), _draw_class(outputs, self._seed), unsampled)
 
-  def next_inputs(
+  def next_inputs(  # type: ignore[override]
     self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
-  ) -> Any:  # type: ignore[override]
+  ) -> Any:
     finished, inputs = self._inputs_at(time + 1)
     sampled = self._embedding_fn(math_ops.maximum(sample_ids, 0))
     return finished, array_ops.where(sample_ids >= 0, sampled, inputs), state
@@ -279,9 +279,9 @@ class ScheduledOutputTrainingHelper(_ScheduledHelper):
   def sample(self, time: Any, outputs: Any, state: Any, name: str | None = None) -> Any:  # type: ignore[override]
     return math_ops.cast(self._draw_rows(), dtypes.int32)
 
-  def next_inputs(
+  def next_inputs(  # type: ignore[override]
     self, time: Any, outputs: Any, state: Any, sample_ids: Any, name: str | None = None
-  ) -> Any:  # type: ignore[override]
+  ) -> Any:
     finished, inputs = self._inputs_at(time + 1)
     sampled = self._next_inputs_fn(outputs) if self._next_inputs_fn else outputs
     if self._width is not None:
