@@ -156,8 +156,11 @@ inline absl::Status Program::RunCall(const Call& call, Workspace& workspace,
         (call.output_shapes[i] && output.shape() != *call.output_shapes[i])) {
       return errors::Internal("Output ", i, " does not have the shape that its rule gave");
     }
-    if (call.outputs[i] != kUnused) workspace.slots[call.outputs[i]] = std::move(output);
-    output.Clear();
+    if (call.outputs[i] == kUnused) {
+      output.Clear();
+    } else {
+      workspace.slots[call.outputs[i]] = std::move(output);
+    }
   }
   return absl::OkStatus();
 }

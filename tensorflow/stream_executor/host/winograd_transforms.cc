@@ -126,7 +126,7 @@ HWY_INLINE void OnSquare(Load load, Store store) {
 
 // Stores come in order, so one pointer walks the planes.
 HWY_INLINE auto StoreInOrder(float* to, int64_t stride) {
-  return [to, stride](int, int, V x) mutable TF_LAMBDA {
+  return [to, stride](int, int, V x) TF_LAMBDA mutable {
     hn::StoreU(x, D(), to);
     to += stride;
   };
