@@ -1,6 +1,23 @@
 """Readers and the ops on files, under the module path that programs import them from."""
 
 from tensorflow.python.ops.file_ops import matching_files, read_file, write_file
-from tensorflow.python.ops.readers import FixedLengthRecordReader, IdentityReader, ReaderBase, TextLineReader, TFRecordReader, WholeFileReader
+from tensorflow.python.ops.readers import (
+  FixedLengthRecordReader,
+  IdentityReader,
+  ReaderBase,
+  TextLineReader,
+  TFRecordReader,
+  WholeFileReader,
+)
 
-__all__ = ['FixedLengthRecordReader', 'IdentityReader', 'ReaderBase', 'TextLineReader', 'TFRecordReader', 'WholeFileReader', 'matching_files', 'read_file', 'write_file']
+__all__ = [
+  "FixedLengthRecordReader",
+  "IdentityReader",
+  "ReaderBase",
+  "TextLineReader",
+  "TFRecordReader",
+  "WholeFileReader",
+  "matching_files",
+  "read_file",
+  "write_file",
+]

@@ -125,25 +125,28 @@ HWY_INLINE void OnSquare(Load load, Store store) {
 #define TF_LAMBDA HWY_ATTR __attribute__((always_inline))
 
 // Stores come in order, so one pointer walks the planes.
-HWY_INLINE auto StoreInOrder(float* to, int64_t stride) {
-  return [to, stride](int, int, V x) TF_LAMBDA mutable {
+struct StoreInOrder {
+  HWY_INLINE void operator()(int, int, V x) {
     hn::StoreU(x, D(), to);
     to += stride;
-  };
-}
+  }
+
+  float* to;
+  int64_t stride;
+};
 
 void Input(const float* const* pixels, int64_t channels, Planes<float> to) {
   for (int64_t c = 0; c < channels; c += kLanes) {
     OnSquare<Spread>([&](int i, int j)
                          TF_LAMBDA { return hn::LoadU(D(), pixels[i * kTile + j] + c); },
-                     StoreInOrder(to.data + c, to.stride));
+                     StoreInOrder{to.data + c, to.stride});
   }
 }
 
 template <int kWindow>
 void Filter(Planes<const float> taps, int64_t count, Planes<float> to) {
   for (int64_t c = 0; c < count; c += kLanes) {
-    auto store = StoreInOrder(to.data + c, to.stride);
+    auto store = StoreInOrder{to.data + c, to.stride};
     OnSquare<Evaluate<kWindow>>(
         [&](int i, int j)
             TF_LAMBDA { return hn::LoadU(D(), taps.data + (i * kWindow + j) * taps.stride + c); },
@@ -178,7 +181,7 @@ void OutputGradient(const float* const* pixels, int64_t channels, Planes<float> 
     const int64_t in_panel = c % (2 * kLanes);
     OnSquare<Evaluate<kSide>>([&](int i, int j)
                                   TF_LAMBDA { return hn::LoadU(D(), pixels[i * kSide + j] + c); },
-                              StoreInOrder(to.data + (c - in_panel) * depth + in_panel, to.stride));
+                              StoreInOrder{to.data + (c - in_panel) * depth + in_panel, to.stride});
   }
 }
 
@@ -188,7 +191,7 @@ void FilterGradient(Planes<const float> from, int64_t count, Planes<float> taps)
     const auto load = [&](int i, int j) TF_LAMBDA {
       return Times(ScaleAt(i, j), hn::LoadU(D(), from.data + (i * kTile + j) * from.stride + c));
     };
-    OnSquare<Gather<kWindow>>(load, StoreInOrder(taps.data + c, taps.stride));
+    OnSquare<Gather<kWindow>>(load, StoreInOrder{taps.data + c, taps.stride});
   }
 }
 

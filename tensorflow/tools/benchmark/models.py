@@ -1,4 +1,4 @@
-"""Models of other kinds than those that the compiler was tuned on. TensorFlow 2 can run them too."""
+"""Models unlike those that the compiler was tuned on. TensorFlow 2 can run them too."""
 
 from __future__ import annotations
 
