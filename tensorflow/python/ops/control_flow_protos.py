@@ -62,7 +62,7 @@ class _Writer:
     self._scope = scope
     self._exported: set[Operation] = set()
     self._values: dict[Context, list[Tensor]] = collections.defaultdict(list)
-    self._captures: dict[Context, dict[Tensor, Tensor]] = collections.defaultdict(dict)
+    self._captures: dict[Context | None, dict[Tensor, Tensor]] = collections.defaultdict(dict)
     for op in operations:
       if op.name not in excluded and (op._construct or op._control_flow_context):
         self._exported.add(op)

@@ -5,6 +5,7 @@ import ast
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,8 @@ def parse_numpy_printoption(kv_str: str) -> None:
   name, _, text = kv_str.partition("=")
   try:
     is_text = isinstance(np.get_printoptions()[name], str)  # type: ignore[literal-required]
-    np.set_printoptions(**{name: text if is_text else ast.literal_eval(text)})
+    option: dict[str, Any] = {name: text if is_text else ast.literal_eval(text)}
+    np.set_printoptions(**option)
   except (KeyError, SyntaxError, TypeError, ValueError):
     raise argparse.ArgumentTypeError(f"{kv_str!r} sets none of NumPy's print options") from None
 

@@ -99,7 +99,7 @@ class Saver:
       raise ValueError("If `var_list` is provided then build cannot be deferred.")
     if saver_def is not None and not isinstance(saver_def, SaverDef):
       raise ValueError(f"saver_def must be a saver_pb2.SaverDef: {saver_def!r}")
-    self.saver_def = saver_def
+    self.saver_def: Any = saver_def
     self._var_list = var_list
     self._reshape = reshape
     self._sharded = sharded
@@ -204,7 +204,8 @@ class Saver:
     return {self.saver_def.filename_tensor_name: os.fsencode(path)}
 
   def _make_current(self, path: str, folder: str, latest_filename: str, meta_suffix: str) -> None:
-    recent, expired = self._last_checkpoints, []
+    recent = self._last_checkpoints
+    expired: list[Any] = []
     if limit := self.saver_def.max_to_keep:
       same = os.path.abspath(path)
       recent = [each for each in recent if os.path.abspath(each[0]) != same]

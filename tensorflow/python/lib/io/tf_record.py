@@ -52,8 +52,8 @@ class TFRecordOptions:
   @classmethod
   def get_compression_type_string(cls, options: Any) -> str:
     """Returns "", "ZLIB" or "GZIP" for such a string, a compression type, options or None."""
-    kind = options.compression_type if isinstance(options, TFRecordOptions) else options
-    name = cls.compression_type_map.get(kind or 0, kind)
+    kind: Any = options.compression_type if isinstance(options, TFRecordOptions) else options
+    name = cls.compression_type_map.get(kind or 0, str(kind))
     if name not in cls.compression_type_map.values():
       raise ValueError(f'Not a valid compression_type: "{kind}"')
     return name
