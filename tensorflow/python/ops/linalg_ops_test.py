@@ -113,3 +113,25 @@ def test_undefined_gradients_are_refused(function, error, text):
   a = tf.ones([2, 4])
   with pytest.raises(error, match=text):
     tf.gradients(function(a), a)
+
+
+@pytest.mark.parametrize("shape", [(40, 40), (90, 33), (33, 90)])
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("smallest", [0.5, 1e-12, 0])
+def test_large_float32_svd_is_exact_to_the_largest_values_last_bits(shape, full, smallest):
+  random, count = np.random.RandomState(0), min(shape)
+  left, right = (np.linalg.qr(random.randn(size, count))[0] for size in shape)
+  a = (left * 1e20 * smallest ** np.linspace(0, 1, count) @ right.T).astype("f")
+  with tf.Graph().as_default(), tf.Session() as session:
+    s, u, v = session.run(tf.svd(a, full_matrices=full))
+  assert (np.diff(s) <= 0).all()
+  np.testing.assert_allclose(s, np.linalg.svd(a.astype("d"))[1], atol=2e13)
+  np.testing.assert_allclose(u[:, :count] * s @ v[:, :count].T, a, atol=2e13)
+  for basis in u, v:
+    np.testing.assert_allclose(basis.T @ basis, np.eye(basis.shape[1]), atol=1e-6)
+
+
+def test_an_inverse_of_many_columns():
+  a = np.random.RandomState(0).randn(150, 150)
+  with tf.Graph().as_default(), tf.Session() as session:
+    np.testing.assert_allclose(session.run(tf.matrix_inverse(a)) @ a, np.eye(150), atol=1e-10)
