@@ -156,3 +156,48 @@ def test_random_graphs(seed):
   for expected, actual in zip(*results):
     scale = np.abs(expected).max()
     np.testing.assert_allclose(actual, expected, rtol=0, atol=2e-4 * scale + 1e-6)
+
+
+def reshuffled(random, x):
+  """Returns a random view, broadcast or sum of `x`, whose static shape is known."""
+  shape = x.shape.as_list() or [1]
+  x, axis = tf.reshape(x, shape), random.randint(len(shape))
+  thin = [size if random.rand() < 0.5 else 1 for size in shape]
+  other = tf.constant(random.randint(-2, 3, thin), x.dtype)
+  axes = np.flatnonzero(random.rand(len(shape)) < 0.5)
+  start, step = random.randint(shape[axis]), random.choice([1, 1, 2, -1])
+  choices = [
+    lambda: x + other,
+    lambda: tf.maximum(x, other) - x,
+    lambda: tf.where(x > other, x, -x),
+    lambda: tf.cast(tf.cast(x, tf.bool)[..., : 1 + shape[-1] // 2], x.dtype),
+    lambda: tf.transpose(x, random.permutation(len(shape))),
+    lambda: tf.transpose(x, [*random.permutation(len(shape) - 1), len(shape) - 1]),
+    lambda: tf.reshape(x, random.permutation(shape)),
+    lambda: tf.reshape(x, [-1, shape[-1]]),
+    lambda: x[(slice(None),) * axis + (slice(start, None, step),)],
+    lambda: tf.tile(x, 1 + np.eye(len(shape), dtype=int)[axis]),
+    lambda: tf.reduce_sum(x, axes),
+    lambda: tf.minimum(x, tf.reduce_sum(x, axes, keepdims=True)),
+  ]
+  return choices[random.randint(len(choices))]()
+
+
+@pytest.mark.parametrize("seed", range(100))
+def test_random_layouts(seed):
+  """Small whole numbers are exact in any order."""
+  random = np.random.RandomState(seed)
+  shape = [1 << 20]
+  while np.prod(shape) > 100_000:
+    shape = random.choice([1, 2, 3, 7, 16, 20, 64, 130, 3000], random.randint(1, 5))
+  with tf.Graph().as_default():
+    tensors = [tf.placeholder(tf.float32 if seed % 4 else tf.int32, shape)]
+    for _ in range(7):
+      result = reshuffled(random, tensors[-random.randint(1, 3) :][0])
+      tensors.append(tf.clip_by_value(result, -9, 9) if "Sum" in result.op.type else result)
+    fetches, feed = tensors[-2:], {tensors[0]: random.randint(-3, 4, shape)}
+    with tf.Session(config=plain_config()) as session:
+      expected = session.run(fetches, feed)
+    with tf.Session() as session:
+      for _ in range(3):
+        np.testing.assert_equal(session.run(fetches, feed), expected)
