@@ -18,7 +18,7 @@ _PUBLIC_HEADERS = ("tensorflow/c/c_api.h", "tensorflow/c/c_api_extensions.h", "t
 # conda's packages of these have no copy of their licence.
 _LICENSES_IN_CHECKOUT = dict.fromkeys(["libgcc", "libstdcxx"], ROOT / "third_party" / "gcc")
 # Compiled into libtensorflow.so, so no bundled library stands for them.
-_HEADER_ONLY_PACKAGES = {"eigen"}
+_HEADER_ONLY_PACKAGES = {"eigen", "xbyak"}
 
 
 def _matches(name: str, patterns: Iterable[str]) -> bool:

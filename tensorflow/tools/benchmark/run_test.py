@@ -1,15 +1,16 @@
 import pytest
 
 import tensorflow as tf
-from tensorflow.tools.benchmark import ops, steps
+from tensorflow.tools.benchmark import models, ops, steps
 
-CASES = {**steps.CASES, **ops.CASES}
+CASES = {**steps.CASES, **models.CASES, **ops.CASES}
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_a_case_has_work_left_to_time(name):
   with tf.Graph().as_default(), tf.Session() as session:
     fetches, feed = CASES[name]()
+    feed = feed[0] if isinstance(feed, list) else feed
     session.run(tf.global_variables_initializer())
     metadata = tf.RunMetadata()
     session.run(fetches, feed, tf.RunOptions(trace_level=tf.RunOptions.FULL_TRACE), metadata)
