@@ -261,7 +261,7 @@ absl::Status FusedLoop::RunWithSharedSums(KernelContext& ctx, const Pointers& ba
 std::optional<FusedLoop::Call> FusedLoop::AsCall(absl::Span<std::byte* const> inputs,
                                                  absl::Span<std::byte* const> outputs) const {
   if (num_tiles_ > 1 || num_joined_ > 1) return std::nullopt;
-  Call call = {loop_.get(), rows(), {}};
+  Call call = {loop_->entry(), loop_.get(), rows(), {}};
   for (const Stream& stream : streams_) {
     if (stream.use == Use::kSum) return std::nullopt;
     std::byte* base = stream.port == kNoPort

@@ -34,8 +34,9 @@ class FusedLoop final : public Kernel {
 
   // All of the work, on memory that stays where it is.
   struct Call {
-    void operator()() const { loop->Run(operands.data(), rows); }
+    void operator()() const { entry(operands.data(), rows, loop); }
 
+    LaneLoop::Entry entry;
     const LaneLoop* loop;
     int64_t rows;
     std::vector<void*> operands;

@@ -120,13 +120,20 @@ class LoopKernel final : public NestedKernel {
                                   absl::MakeSpan(places[1 - side]).first(body_.num_results));
       if (!tests[side] || !turns[side]) return;
     }
+    // Each side's body, with the other's test after it.
+    for (const int side : {0, 1}) {
+      const std::vector<FusedLoop::Call>& test = tests[1 - side]->calls;
+      turns[side]->calls.insert(turns[side]->calls.end(), test.begin(), test.end());
+    }
+    const Program::Flat* turn = &*turns[0];
+    const Program::Flat* other_turn = &*turns[1];
+    const bool* const is_true = goes_on.data<bool>();
     uint32_t count = 0;
-    for (; (*tests[count % 2])(), goes_on.scalar<bool>(); ++count) {
-      if (count % 1024 == 0) {
-        state.step.CheckClock();
-        if (state.step.cancellation().cancelled()) break;
-      }
-      (*turns[count % 2])();
+    for ((*tests[0])(); *is_true; std::swap(turn, other_turn)) {
+      (*turn)();
+      if (++count % 1024 != 0) continue;
+      state.step.CheckClock();
+      if (state.step.cancellation().cancelled()) break;
     }
     for (int i = 0; i < body_.num_results; ++i) state.places[i].tensor = places[count % 2][i];
   }

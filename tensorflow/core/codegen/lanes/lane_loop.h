@@ -40,8 +40,12 @@ class LaneLoop {
   // `operands` point to their first rows, of which there is at least one.
   void Run(void* const* operands, int64_t rows) const { entry_(operands, rows, this); }
 
+  // What Run calls.
+  using Entry = void (*)(void* const* operands, int64_t rows, const LaneLoop* self);
+  Entry entry() const { return entry_; }
+
  protected:
-  void (*entry_)(void* const* operands, int64_t rows, const LaneLoop* self) = nullptr;
+  Entry entry_ = nullptr;
 };
 
 }  // namespace headrace

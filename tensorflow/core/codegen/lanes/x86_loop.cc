@@ -54,7 +54,9 @@ class X86Writer : Xbyak::CodeGenerator {
     return 1024 + 64 * spec.operands.size() + (2 * kMostInterleaved + 1) * 128 * spec.code.size();
   }
 
-  void Write() {
+  // Without a frame on the stack, the code is only good if this returns true.
+  bool Write(bool has_frame) {
+    has_frame_ = has_frame;
     const size_t frame_size_at = Enter();
     Xbyak::Label next_row;
     L(next_row);
@@ -79,9 +81,10 @@ class X86Writer : Xbyak::CodeGenerator {
     dec(rsi);
     jnz(next_row, T_NEAR);
     Leave();
-    rewrite(frame_size_at, static_cast<uint64_t>(num_slots_) * kSlotBytes, 4);
+    if (has_frame) rewrite(frame_size_at, static_cast<uint64_t>(num_slots_) * kSlotBytes, 4);
     WriteConstants();
     if (hasUndefinedLabel()) throw Xbyak::Error(Xbyak::ERR_LABEL_IS_NOT_FOUND);
+    return has_frame || num_slots_ == 0;
   }
 
  private:
@@ -134,16 +137,20 @@ class X86Writer : Xbyak::CodeGenerator {
   // Returns where the frame's size is to be written.
   size_t Enter() {
     for (int i = kVolatilePointers; i < NumPointerRegisters(); ++i) push(Pointer(i));
-    push(rbp);
-    mov(rbp, rsp);
-    sub(rsp, INT32_MAX);
+    if (has_frame_) {
+      push(rbp);
+      mov(rbp, rsp);
+      and_(rsp, -kSlotBytes);
+      sub(rsp, INT32_MAX);
+    }
     const size_t frame_size_at = getSize() - 4;
-    and_(rsp, -kSlotBytes);
     for (int i = 0; i < spec_.operands.size(); ++i) {
       mov(i < kPointers.size() ? Pointer(i) : rax, ptr[rdi + 8 * i]);
       if (i >= kPointers.size()) mov(SpilledPointer(i), rax);
     }
-    num_slots_ = static_cast<int>(spec_.operands.size()) * 8 / kSlotBytes + 1;
+    if (spec_.operands.size() > kPointers.size()) {
+      num_slots_ = static_cast<int>(spec_.operands.size()) * 8 / kSlotBytes + 1;
+    }
     for (int i = 0; i < spec_.code.size(); ++i) {
       if (spec_.code[i].op == LaneOp::kConstant) {
         constant_bits_.push_back(spec_.code[i].number);
@@ -161,7 +168,7 @@ class X86Writer : Xbyak::CodeGenerator {
 
   void Leave() {
     vzeroupper();
-    leave();
+    if (has_frame_) leave();
     for (int i = NumPointerRegisters() - 1; i >= kVolatilePointers; --i) pop(Pointer(i));
     ret();
   }
@@ -500,6 +507,7 @@ class X86Writer : Xbyak::CodeGenerator {
   Xbyak::Label constants_;
   std::vector<int> free_slots_;
   int num_slots_ = 0;
+  bool has_frame_ = true;
 
   // Of the instruction that is being written.
   int now_ = 0;
@@ -512,7 +520,12 @@ class X86Loop final : public LaneLoop {
  public:
   X86Loop(const LaneLoopSpec& spec, bool has_avx512)
       : size_(X86Writer::SizeFor(spec)), code_(pages_.alloc(size_), {&pages_}) {
-    X86Writer(spec, has_avx512, code_.get(), size_).Write();
+    // Only for a few columns is the frame worth a second try.
+    constexpr int64_t kFewColumns = 64;
+    const auto write = [&](bool has_frame) {
+      return X86Writer(spec, has_avx512, code_.get(), size_).Write(has_frame);
+    };
+    if (spec.columns > kFewColumns || !write(false)) write(true);
     if (!Xbyak::CodeArray::protect(code_.get(), size_, Xbyak::CodeArray::PROTECT_RE)) {
       throw Xbyak::Error(Xbyak::ERR_CANT_PROTECT);
     }
