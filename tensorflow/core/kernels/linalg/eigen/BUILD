@@ -6,6 +6,7 @@ package(default_visibility = ["//tensorflow/core/kernels/linalg:__pkg__"])
 tf_cc_library(
     name = "eigen",
     srcs = ["real.cc"],
+    copts = ["-fvect-cost-model=dynamic"],  # Vectorises the plain loops.
     deps = [
         ":complex",
         "//third_party:eigen",
