@@ -1,4 +1,4 @@
-"""Rewrites the tables at the end of docs/compatibility.md from what this checkout has.
+"""Writes docs/reference/names.md: which of TensorFlow's public names this checkout has.
 
 Usage: tools/python util/generate_compatibility.py
 """
@@ -10,8 +10,8 @@ from pathlib import Path
 
 from headrace import names
 
-PAGE = Path(__file__).parent.parent / "docs" / "compatibility.md"
-_MARK = "<!-- The rest is written by `tools/python util/generate_compatibility.py`. -->\n"
+PAGE = Path(__file__).parent.parent / "docs" / "reference" / "names.md"
+_MARK = "<!-- Written by `tools/python util/generate_compatibility.py`. -->\n"
 _OPS = "tf.raw_ops"
 
 
@@ -47,13 +47,6 @@ def _section(title: str, spaces: dict[str, list[str]]) -> Iterator[str]:
   yield "\n" + _paragraph(f"**Absent:** {_listed(lacking)}.")
 
 
-def _links_to_differences() -> Iterator[str]:
-  for path in sorted(PAGE.parent.glob("*.md")):
-    if heading := re.search(r"^## (Differences from .*)", path.read_text(), re.MULTILINE):
-      anchor = heading[1].lower().replace(".", "").replace(" ", "-")
-      yield f"[{path.stem}]({path.name}#{anchor})"
-
-
 def page() -> str:
   """Returns the page as it should be."""
   spaces = _namespaces()
@@ -61,11 +54,11 @@ def page() -> str:
   contrib = {name: spaces.pop(name) for name in list(spaces) if name.startswith("tf.contrib.")}
   absent = [op for op in ops if not _exists(f"{_OPS}.{op}")]
   parts = [
-    PAGE.read_text().partition(_MARK)[0] + _MARK,
-    _paragraph(f"These pages list their own: {', '.join(_links_to_differences())}."),
+    "# Names that are present and absent\n",
+    _MARK,
     _paragraph(
       "The tables below count TensorFlow 1.14's public names. One that is present may still "
-      "refuse some options."
+      "refuse some options: see [Compatibility](../compatibility.md)."
     ),
     *_section("Names", spaces),
     *_section("Names in `tf.contrib`", contrib),

@@ -1,4 +1,4 @@
-// The files that the debugger writes. docs/debugging.md gives their format.
+// The files that the debugger writes. docs/internals/formats.md gives their format.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// docs/sessions.md lists what becomes of each setting.
+// docs/guide/sessions.md lists what becomes of each setting.
 
 #include <algorithm>
 #include <map>

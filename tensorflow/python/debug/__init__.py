@@ -1,4 +1,4 @@
-"""The debugger, which programs import as `tf_debug`. See docs/debugging.md."""
+"""The debugger, which programs import as `tf_debug`. See docs/guide/debugging.md."""
 
 from tensorflow.python.debug.lib.debug_data import (
   DebugDumpDir,

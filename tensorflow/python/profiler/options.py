@@ -23,7 +23,7 @@ _DESCRIPTIONS = ("device", "op_types", "input_shapes")
 
 @dataclasses.dataclass
 class Options:
-  """docs/profiling.md describes the fields. `minimums` is by field of the protos."""
+  """docs/guide/profiling.md describes the fields. `minimums` is by field of the protos."""
 
   max_depth: int = 10000
   step: int = -1

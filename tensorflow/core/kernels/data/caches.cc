@@ -1,4 +1,4 @@
-// Datasets that keep their first whole pass. docs/data.md gives the format of a cache file.
+// Datasets that keep their first whole pass. docs/internals/formats.md describes a cache file.
 #include "tensorflow/core/kernels/data/dataset.h"
 #include "tensorflow/core/lib/io/record_reader.h"
 #include "tensorflow/core/lib/io/record_writer.h"

@@ -1,4 +1,4 @@
-// Reading TFRecord files, whose format docs/files.md gives.
+// Reading TFRecord files, whose format docs/internals/formats.md gives.
 #pragma once
 
 #include <memory>

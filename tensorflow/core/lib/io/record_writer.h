@@ -1,4 +1,4 @@
-// Writing TFRecord files, whose format docs/files.md gives.
+// Writing TFRecord files, whose format docs/internals/formats.md gives.
 #pragma once
 
 #include <memory>

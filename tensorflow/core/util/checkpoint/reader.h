@@ -1,4 +1,4 @@
-// Reading checkpoints of either version, whose formats docs/checkpoints.md gives.
+// Reading checkpoints of either version, whose formats docs/internals/formats.md gives.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-"""Models and their weights in Keras's HDF5 files. docs/keras.md has the layout."""
+"""Models and their weights in Keras's HDF5 files. See docs/internals/formats.md."""
 
 import contextlib
 import dataclasses
