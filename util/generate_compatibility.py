@@ -65,8 +65,8 @@ def page() -> str:
     "## Ops\n",
     _paragraph(
       f"{len(ops) - len(absent)} of the {len(ops)} ops in `{_OPS}` exist. A stored graph that uses "
-      "another is refused when it is imported. A Python function may exist without its op, by "
-      "being made of others. These are absent:"
+      "another is refused, unless it is [rewritten on import](../guide/saving.md#importing). A "
+      "Python function may exist without its op, by being made of others. These are absent:"
     ),
     _paragraph(", ".join(absent) + "."),
   ]
