@@ -9,8 +9,13 @@ cd "$work"
 
 "$root/configure"
 "${PYTHON:-$root/.build/toolchain/bin/python}" -m venv venv
-venv/bin/pip wheel --quiet --no-deps "$root"
-venv/bin/pip install --quiet headrace-*.whl pytest "$@"
+venv/bin/pip install --quiet pytest "$@"
+(
+  export PATH=$work/venv/bin:$PATH PIP_QUIET=1
+  cd "$root"
+  pip install . # The guide's own line.
+  pip wheel --no-deps --wheel-dir "$work" .
+)
 
 size=$(stat --format=%s headrace-*.whl)
 echo "The wheel has $size bytes; the limit is 45 MB."
