@@ -6,6 +6,22 @@ from tensorflow.python.framework import tensor_shape
 from tensorflow.python.framework.operation import Operation
 
 
+class RegisterShape:
+  """Decorates a shape function of an op. As in TensorFlow 1.15, only the op's own rule is used."""
+
+  def __init__(self, op_type: str) -> None:
+    if not isinstance(op_type, str):
+      raise TypeError(f"op_type must be a string: {op_type!r}")
+
+  def __call__(self, f: Any) -> Any:
+    return f
+
+
+def call_cpp_shape_fn(op: Operation) -> list[tensor_shape.TensorShape]:
+  """Returns the output shapes that the op's own rule gives."""
+  return [output.shape for output in op.outputs]
+
+
 def unchanged_shape(op: Operation) -> list[tensor_shape.TensorShape]:
   """Returns the output shapes of an op whose one output is shaped like its first input."""
   return [op.inputs[0].shape]

@@ -167,7 +167,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     self._add_scope_attributes(signature, settings)
     with self._lock:
       c_op = self._add_node(signature.name, name, inputs, control_inputs, settings)
-      op = self._wrap(c_op, name, signature.name, tuple(flat))
+      op = self._wrap(c_op, name, signature.name, flat)
     for block in scopes.dependencies:
       block.made_inside.add(op)
     self._apply_device_scopes(op)
@@ -216,7 +216,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
       raise ValueError(error.message) from None
 
   def _wrap(
-    self, c_op: Any, name: str, op_type: str, inputs: tuple[Tensor, ...] | None
+    self, c_op: Any, name: str, op_type: str, inputs: list[Tensor] | None
   ) -> Operation:
     op = Operation(self, c_op, name, op_type, inputs)
     self._nodes_by_name[name] = self._ops_by_handle[c_op] = op

@@ -89,6 +89,9 @@ class GraphScopes:
     """Returns the current name scope, without a final slash."""
     return self._scopes.name
 
+  # Programs read and set this.
+  _name_stack = property(get_name_scope, lambda self, name: setattr(self._scopes, "name", name or ""))
+
   def _open_name_scope(self, name: str | None) -> str:
     """Returns the prefix that `name_scope(name)` would give, and reserves it."""
     if not name:

@@ -166,3 +166,23 @@ def test_seeds():
   assert (tf.get_seed(None), tf.get_seed(3)) == ((None, None), (87654321, 3))
   tf.set_random_seed(0)
   assert (tf.get_seed(0), tf.get_seed(2**40)) == ((0, 2**31 - 1), (0, 512))
+
+
+def test_slices_of_inputs_are_lists():
+  a, b = tf.constant(1), tf.constant(2)
+  op = (a + b).op
+  assert op.inputs[:1] + [b] == op._inputs == [a, b]
+
+
+def test_the_name_scope_can_be_set_directly(graph):
+  with tf.name_scope("outer"):
+    assert graph._name_stack == "outer"
+    graph._name_stack = "other"
+    assert tf.no_op("x").name == "other/x"
+
+
+def test_a_registered_shape_function_does_not_replace_the_rule():
+  from tensorflow.python.framework import common_shapes, ops
+
+  assert ops.RegisterShape("Neg")(common_shapes.unknown_shape) is common_shapes.unknown_shape
+  assert common_shapes.call_cpp_shape_fn(tf.negative([1, 2]).op) == [[2]]

@@ -4,7 +4,7 @@ import itertools
 import sys
 import traceback
 import types
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, Any
 
 from tensorflow.python import pywrap_tensorflow as c_api
@@ -35,6 +35,16 @@ def _describe_frame(code: types.CodeType, offset: int) -> traceback.FrameSummary
   return traceback.FrameSummary(code.co_filename, line, code.co_name, lookup_line=False)
 
 
+class _Inputs(tuple[Tensor, ...]):
+  """Its slices are lists, which programs' gradient functions join to lists of their own."""
+
+  __slots__ = ()
+
+  def __getitem__(self, key: Any) -> Any:
+    found = super().__getitem__(key)
+    return list(found) if isinstance(key, slice) else found
+
+
 @tf_export("Operation")
 class Operation:
   """One use of an op in a graph, with its inputs, attributes and outputs.
@@ -50,14 +60,14 @@ class Operation:
   _unwanted_gradients: Container[int] = ()
 
   def __init__(
-    self, graph: "Graph", c_op: Any, name: str, op_type: str, inputs: tuple[Tensor, ...] | None
+    self, graph: "Graph", c_op: Any, name: str, op_type: str, inputs: Iterable[Tensor] | None
   ) -> None:
     """Wraps a node that `graph` has just gained. If `inputs` is None, they are looked up later."""
     self._graph = graph
     self._c_op = c_op
     self._name = name
     self._type = op_type
-    self._inputs_val = inputs
+    self._inputs_val = None if inputs is None else _Inputs(inputs)
     self._id = graph.version + 1
     self._outputs = [
       Tensor(self, index, dtypes.DType(c_api.TF_OperationOutputType((c_op, index))))
@@ -90,8 +100,10 @@ class Operation:
     if self._inputs_val is None:
       count = c_api.TF_OperationNumInputs(self._c_op)
       sources = (c_api.TF_OperationInput((self._c_op, index)) for index in range(count))
-      self._inputs_val = tuple(map(self._graph._get_tensor_by_tf_output, sources))
+      self._inputs_val = _Inputs(map(self._graph._get_tensor_by_tf_output, sources))
     return self._inputs_val
+
+  _inputs = property(lambda self: list(self.inputs))
 
   @property
   def outputs(self) -> list[Tensor]:

@@ -1,5 +1,6 @@
 """The framework's main names, under the module path that programs import them from."""
 
+from tensorflow.python.framework.common_shapes import RegisterShape
 from tensorflow.python.framework.conversion import (
   convert_n_to_tensor,
   convert_to_tensor,
@@ -76,6 +77,7 @@ __all__ = [
   "OpStats",
   "Operation",
   "RegisterGradient",
+  "RegisterShape",
   "RegisterStatistics",
   "Tensor",
   "TensorLike",

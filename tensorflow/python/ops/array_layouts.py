@@ -130,7 +130,7 @@ def space_to_batch(
   block_shape: int | None = None,
 ) -> Tensor:
   """`space_to_batch_nd` for NHWC images and square blocks."""
-  side = deprecated_argument_lookup("block_shape", block_shape, "block_size", block_size)
+  side = int(deprecated_argument_lookup("block_shape", block_shape, "block_size", block_size))
   result = space_to_batch_nd(input, [side, side], paddings, name=name)
   result.set_shape([None] * 4)
   return result
@@ -145,7 +145,7 @@ def batch_to_space(
   block_shape: int | None = None,
 ) -> Tensor:
   """`batch_to_space_nd` for NHWC images and square blocks."""
-  side = deprecated_argument_lookup("block_shape", block_shape, "block_size", block_size)
+  side = int(deprecated_argument_lookup("block_shape", block_shape, "block_size", block_size))
   result = batch_to_space_nd(input, [side, side], crops, name=name)
   result.set_shape([None] * 4)
   return result

@@ -62,6 +62,7 @@ from tensorflow.python.ops.array_layouts import (
   transpose,
 )
 from tensorflow.python.ops.array_patches import extract_volume_patches
+from tensorflow.python.ops.array_repeats import repeat, unique_v2
 from tensorflow.python.ops.array_shapes import (
   bitcast,
   broadcast_dynamic_shape,

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tensorflow as tf
+from tensorflow.python.ops import array_ops
 
 X = np.arange(24, dtype=np.float32).reshape(2, 3, 4)
 
@@ -220,3 +221,45 @@ def test_loose_forms_of_arguments(sess):
   check(tf.parallel_stack(np.eye(2)), np.eye(2))
   check(tf.gather([[1, 2]], [1], axis=1, batch_dims=None), np.int32([[2]]))
   assert tf.scatter_nd([[1], [1]], ["a", "b"], [2]).eval().tolist() == [b"", b"ab"]
+
+
+def test_an_unknown_size_leaves_a_slice_open():
+  x = hidden(X, [None, 3, 4])
+  np.testing.assert_array_equal(x[1 : x.shape[0], : x.shape[1] - 1].eval(), X[1:, :2])
+
+
+@pytest.mark.parametrize("axis", [0, 1, -1])
+@pytest.mark.parametrize("repeats", [0, 2, [2], "each"])
+@pytest.mark.parametrize("shape", [X.shape, [None] * 3])
+def test_repeat(axis, repeats, shape):
+  repeats = np.arange(X.shape[axis]) if repeats == "each" else repeats
+  expected = np.repeat(X, repeats, axis)
+  result = tf.repeat(hidden(X, shape), repeats, axis)
+  assert result.shape.is_fully_defined() == (None not in shape)
+  assert result.shape.is_compatible_with(expected.shape)
+  np.testing.assert_array_equal(result.eval(), expected)
+
+
+def test_repeat_flattens_and_is_differentiable():
+  x = tf.constant([[1.0, 2.0], [3.0, 4.0]])
+  result = tf.repeat(x, hidden([1, 0, 3, 0], [None]))
+  assert result.eval().tolist() == [1, 3, 3, 3]
+  assert tf.gradients(result, x)[0].eval().tolist() == [[1, 0], [3, 0]]
+  assert tf.repeat("a", 2).eval().tolist() == [b"a", b"a"]
+  with pytest.raises(tf.errors.InvalidArgumentError, match="negative"):
+    tf.repeat(x, hidden([1, -1], [2]), 0).eval()
+
+
+@pytest.mark.parametrize(
+  ("x", "axis", "y", "idx"),
+  [
+    ([[1, 2, 1], [1, 2, 1], [2, 0, 2]], [0], [[1, 2, 1], [2, 0, 2]], [0, 0, 1]),
+    ([[1, 2, 1], [1, 2, 1], [2, 0, 2]], [-1], [[1, 2], [1, 2], [2, 0]], [0, 1, 0]),
+    ([[b"a,", b"b"], [b"a", b",b"]], [0], [[b"a,", b"b"], [b"a", b",b"]], [0, 1]),
+    ([1.5, 2.0, 1.5], [], [1.5, 2.0], [0, 1, 0]),
+    (np.zeros([0, 2]), [0], [], []),
+  ],
+)
+def test_unique_along_an_axis(sess, x, axis, y, idx):
+  found = sess.run(array_ops.unique_v2(x, axis, tf.int64))
+  assert (found.y.tolist(), found.idx.tolist(), found.idx.dtype) == (y, idx, np.int64)

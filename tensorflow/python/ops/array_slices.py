@@ -119,11 +119,12 @@ def _as_range(item: Any, bit: int, masks: collections.Counter[str]) -> tuple[Any
     masks["shrink_axis_mask"] |= bit
     index = _checked_index(item)
     return index, index + 1 if isinstance(index, int) else gen_math_ops.add(index, 1), 1
+  end = tensor_shape.dimension_value(item.stop)  # An unknown size leaves the end open.
   masks["begin_mask"] |= bit * (item.start is None)
-  masks["end_mask"] |= bit * (item.stop is None)
+  masks["end_mask"] |= bit * (end is None)
   start, stop, step = (
     default if bound is None else _checked_index(bound)
-    for bound, default in [(item.start, 0), (item.stop, 0), (item.step, 1)]
+    for bound, default in [(item.start, 0), (end, 0), (item.step, 1)]
   )
   return start, stop, step
 

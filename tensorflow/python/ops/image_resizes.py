@@ -11,7 +11,7 @@ from tensorflow.python.util.tf_export import tf_export
 
 @tf_export("image.ResizeMethod")
 class ResizeMethod:
-  """The methods of `resize_images`."""
+  """The methods of `resize_images`, which also takes "bilinear", "nearest", "bicubic", "area"."""
 
   BILINEAR = 0
   NEAREST_NEIGHBOR = 1
@@ -63,11 +63,15 @@ def resize_nearest_neighbor(
 
 resize_area = tf_export("image.resize_area")(gen_image_ops.resize_area)
 
-_RESIZES: dict[int, Callable[..., Tensor]] = {
+_RESIZES: dict[int | str, Callable[..., Tensor]] = {
   ResizeMethod.BILINEAR: resize_bilinear,
   ResizeMethod.NEAREST_NEIGHBOR: resize_nearest_neighbor,
   ResizeMethod.BICUBIC: resize_bicubic,
   ResizeMethod.AREA: resize_area,
+  "bilinear": resize_bilinear,
+  "nearest": resize_nearest_neighbor,
+  "bicubic": resize_bicubic,
+  "area": resize_area,
 }
 
 
@@ -81,7 +85,7 @@ def _float_sizes(images: Tensor, size: TensorLike) -> list[Tensor]:
 def resize_images(
   images: TensorLike,
   size: TensorLike,
-  method: int = ResizeMethod.BILINEAR,
+  method: int | str = ResizeMethod.BILINEAR,
   align_corners: bool = False,
   preserve_aspect_ratio: bool = False,
   name: str | None = None,
@@ -119,7 +123,7 @@ def resize_image_with_pad(
   image: TensorLike,
   target_height: TensorLike,
   target_width: TensorLike,
-  method: int = ResizeMethod.BILINEAR,
+  method: int | str = ResizeMethod.BILINEAR,
   align_corners: bool = False,
 ) -> Tensor:
   """Resizes to fit the target size without distortion, and fills the margins with zeros."""

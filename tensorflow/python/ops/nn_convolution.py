@@ -10,6 +10,7 @@ from typing import Any
 
 from tensorflow.python.framework import ops, tensor_util
 from tensorflow.python.framework.ops import Tensor, TensorLike
+from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.ops import gen_nn_ops, nn_windows
 from tensorflow.python.ops.nn_windows import Layout, Sizes
 from tensorflow.python.util.deprecation import deprecated_argument_lookup
@@ -146,6 +147,28 @@ def convolution(
     padding = padding.upper() if isinstance(padding, str) else padding
     attrs = _attrs(layout, strides, padding, dilations)
     return _convolve(layout, input, filter, name=scope, **attrs)
+
+
+class Convolution:
+  """`convolution` with its options fixed, as the layers that programs write themselves keep it."""
+
+  def __init__(
+    self,
+    input_shape: Any,
+    filter_shape: Any,
+    padding: Any,
+    strides: Sizes = None,
+    dilation_rate: Sizes = None,
+    name: str | None = None,
+    data_format: str | None = None,
+  ) -> None:
+    self.input_shape = TensorShape(input_shape)
+    self.filter_shape = TensorShape(filter_shape)
+    self.input_shape.assert_same_rank(self.filter_shape)
+    self._options = padding, strides, dilation_rate, name, data_format
+
+  def __call__(self, inp: TensorLike, filter: TensorLike) -> Tensor:
+    return convolution(inp, filter, *self._options)
 
 
 @tf_export("nn.atrous_conv2d")

@@ -3,6 +3,7 @@
 import dataclasses
 import operator
 from collections.abc import Callable, Sequence
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -55,7 +56,8 @@ class Layout:
   def per_axis(self, sizes: Sizes, name: str) -> list[int]:
     """Returns an attribute such as `strides`, with a number for each axis of the op's input."""
     items = [1] if sizes is None else list(sizes) if np.iterable(sizes) else [sizes]
-    values = [operator.index(item) for item in items]
+    # Sizes from Python 2's division arrive as floats, and are rounded down as they were there.
+    values = [int(item) if isinstance(item, Real) else operator.index(item) for item in items]
     if len(values) == 1:
       values *= self.spatial_rank
     if len(values) == self.spatial_rank:

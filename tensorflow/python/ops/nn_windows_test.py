@@ -122,3 +122,25 @@ def test_a_seed_fixes_the_grid_of_fractional_pooling():
   _, rows, _ = nn_ops.fractional_max_pool_v2(images, [1, 1.4, 1.4, 1], seed=3)
   with tf.Session():
     assert rows.eval().tolist() == rows.eval().tolist()
+
+
+def test_sizes_from_python_2_division():
+  x, kernel = normal(1, 4, 4, 2), normal(2, 2, 2, 1)
+  whole, halves = [1, 2, 2, 1], [1, 4 / 2, np.float32(5 / 2), 1]
+  with tf.Session() as sess:
+    for make in (
+      lambda sizes: tf.nn.max_pool(x, sizes, sizes, "VALID"),
+      lambda sizes: tf.nn.conv2d(x, kernel, sizes, "VALID"),
+      lambda sizes: tf.nn.atrous_conv2d(x, kernel, sizes[1], "SAME"),
+      lambda sizes: tf.space_to_batch(x, [[0, 0], [0, 0]], sizes[1]),
+    ):
+      check(make(halves), sess.run(make(whole)))
+
+
+def test_convolution_object():
+  x, kernel = normal(1, 6, 6, 2), normal(2, 2, 2, 3)
+  convolve = nn_ops.Convolution(x.shape, kernel.shape, "SAME", dilation_rate=[2, 2])
+  with tf.Session() as sess:
+    check(convolve(x, kernel), sess.run(tf.nn.atrous_conv2d(x, kernel, 2, "SAME")))
+  with pytest.raises(ValueError, match="same rank"):
+    nn_ops.Convolution(x.shape, [2, 2, 3], "SAME")

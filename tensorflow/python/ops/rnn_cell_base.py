@@ -47,7 +47,8 @@ def static_shape(batch_size: Any, size: Any) -> tensor_shape.TensorShape:
     batch_size = None if batch_size is None else batch_size.item()
   if tensor_util.is_tensor(size):
     size = tensor_util.constant_value_as_shape(array_ops.reshape(size, [-1]))
-  return tensor_shape.TensorShape([batch_size]).concatenate(tensor_shape.as_shape(size))
+  batch = tensor_shape.as_shape([None] if batch_size is None else batch_size)
+  return batch.concatenate(tensor_shape.as_shape(size))
 
 
 def _concat(prefix: Any, suffix: Any) -> Any:

@@ -143,3 +143,7 @@ def test_a_second_cell_in_a_scope_needs_reuse():
 def test_mistakes_are_named(build, error, text):
   with pytest.raises(error, match=text):
     build()
+
+
+def test_a_batch_size_may_come_in_a_list():
+  assert tf.nn.rnn_cell.GRUCell(3).zero_state([2], tf.float32).shape == [2, 3]

@@ -61,3 +61,12 @@ tf.test.main()
 """
   result = run(source)
   assert result.returncode == 0 and "OK" in result.stderr
+
+
+def test_flags_stand_for_abseils():
+  from absl import flags
+
+  import tensorflow as tf
+
+  assert isinstance(tf.flags.FLAGS, flags.FlagValues)
+  assert tf.flags.FLAGS.__dict__["__wrapped"] is getattr(tf.flags.FLAGS, "__wrapped") is flags.FLAGS

@@ -19,9 +19,16 @@ _OLD_KEYWORDS = {"flag_name": "name", "default_value": "default", "docstring": "
 class _SelfParsingFlags:
   """Stands for `absl.flags.FLAGS`."""
 
+  def __init__(self) -> None:
+    vars(self)["__wrapped"] = _absl.FLAGS  # Programs list the flags through this, and "__flags".
+
+  @property  # type: ignore[misc]
+  def __class__(self) -> type:
+    return _absl.FlagValues  # For `isinstance`.
+
   def __getattr__(self, name: str) -> Any:
-    if name in ("__flags", "__wrapped"):  # Programs list the flags through these.
-      return _absl.FLAGS._flags() if name == "__flags" else _absl.FLAGS
+    if name == "__flags":
+      return _absl.FLAGS._flags()
     if name in _absl.FLAGS and not _absl.FLAGS.is_parsed():
       _absl.FLAGS(sys.argv, known_only=True)
     return getattr(_absl.FLAGS, name)
