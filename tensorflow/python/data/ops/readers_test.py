@@ -124,3 +124,9 @@ def test_make_batched_features_dataset(tmp_path):
     str(tmp_path / "r"), 2, features, label_key="y", num_epochs=1, shuffle=False
   )
   assert contents(dataset.map(lambda x, y: (x["x"].values, y))) == [([0, 1], [0, 1]), ([2], [2])]
+
+
+def test_a_row_that_spoils_inference_is_named(tmp_path):
+  (tmp_path / "scores.csv").write_text("name;score\nann;2\nbo;3,5\n")
+  with pytest.raises(ValueError, match=r"row 3 of .*scores.csv has 2 fields, not 1, .*=','"):
+    tf.data.experimental.make_csv_dataset(tmp_path / "scores.csv", 1)

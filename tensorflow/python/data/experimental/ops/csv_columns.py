@@ -61,17 +61,22 @@ class CsvFiles(NamedTuple):
         raise ValueError(f"Files have different column names in the header row: see {name}.")
     return headers[0] or []
 
+  def _records(self, name: str, width: int, has_header: bool) -> Iterator[list[str]]:
+    for number, row in itertools.islice(enumerate(self._rows(name), 1), int(has_header), None):
+      if len(row) != width:
+        raise ValueError(
+          f"Problem inferring types: row {number} of {name} has {len(row)} fields, not {width}, "
+          f"with field_delim={self.field_delim!r}: {row}"
+        )
+      yield row
+
   def defaults(
     self, width: int, columns: Sequence[int], has_header: bool, na_value: str, limit: int | None
   ) -> list[np.ndarray]:
     """Returns a zero of the narrowest type that the first `limit` rows of each column fit."""
     ranks = [-1] * len(columns)
-    files = (itertools.islice(self._rows(name), int(has_header), None) for name in self.names)
-    for row in itertools.islice(itertools.chain.from_iterable(files), limit):
-      if len(row) != width:
-        raise ValueError(
-          f"Problem inferring types: a row has {len(row)} fields, not {width}: {row}"
-        )
+    rows = (row for name in self.names for row in self._records(name, width, has_header))
+    for row in itertools.islice(rows, limit):
       for i, column in enumerate(columns):
         if row[column] not in ("", na_value):
           ranks[i] = max(ranks[i], _KINDS.index(_kind_of(row[column])))
