@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from tensorflow.python import pywrap_tensorflow as c_api
-from tensorflow.python.client import observers, placement_logging, steps
+from tensorflow.python.client import default_config, observers, steps
 from tensorflow.python.client.feeds import Feeds
 from tensorflow.python.client.fetches import Fetches
 from tensorflow.python.framework import errors, errors_location, ops
@@ -351,7 +351,7 @@ def _session_options(target: str | bytes, config: Any, default: bytes = b"") -> 
   try:
     c_api.TF_SetTarget(options, target)
     if config is None:
-      c_api.TF_SetConfig(options, default + placement_logging.serialized_config())
+      c_api.TF_SetConfig(options, default + default_config.serialized())
     else:
       c_api.TF_SetConfig(options, _checked(config, "config", "ConfigProto").SerializeToString())
     yield options

@@ -1,4 +1,5 @@
 import tensorflow as tf
+from tensorflow.python.client import default_config
 
 
 def test_only_later_sessions_log(capfd):
@@ -20,3 +21,15 @@ def test_soft_placement_for_sessions_without_a_config():
       assert x.eval() == 9
   finally:
     tf.config.set_soft_device_placement(False)
+
+
+def test_threads():
+  threading = tf.config.threading
+  threading.set_intra_op_parallelism_threads(2)
+  threading.set_inter_op_parallelism_threads(1)
+  try:
+    sent = tf.ConfigProto.FromString(default_config.serialized())
+    assert sent.intra_op_parallelism_threads == threading.get_intra_op_parallelism_threads() == 2
+    assert sent.inter_op_parallelism_threads == threading.get_inter_op_parallelism_threads() == 1
+  finally:
+    default_config.config().Clear()
