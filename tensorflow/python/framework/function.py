@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from tensorflow.python import pywrap_tensorflow as c_api
-from tensorflow.python.framework import dtypes, library_function, ops
+from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.function_graph import FunctionGraph
 from tensorflow.python.framework.ops import Tensor, TensorLike
-from tensorflow.python.ops import array_ops
+from tensorflow.python.ops import array_ops, library_function
 
 _POSITIONAL = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 

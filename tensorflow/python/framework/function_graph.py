@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tensorflow.python import pywrap_tensorflow as c_api
-from tensorflow.python.framework import attributes, dtypes, op_signature, ops
+from tensorflow.python.framework import attributes, dtypes, op_def_library, op_signature, ops
 from tensorflow.python.framework.ops import Operation, Tensor
-from tensorflow.python.ops import gen_array_ops
 
 
 class FunctionGraph(ops.Graph):
@@ -30,7 +29,7 @@ class FunctionGraph(ops.Graph):
   def add_argument(self, dtype: dtypes.DType, name: str, like: Tensor | None = None) -> Tensor:
     """Adds a placeholder, outside all scopes, that has what is known of the shape of `like`."""
     with self.as_default(), self.control_dependencies(None), self.name_scope(None):
-      argument = gen_array_ops.placeholder(dtype.base_dtype, name=name)
+      argument = op_def_library.apply_op("Placeholder", name, (), {"dtype": dtype.base_dtype})
     if like is not None:
       argument.set_shape(like.shape)
       if held := c_api.TF_GraphGetHandleShapes(like.graph._c_graph, like._tf_output):

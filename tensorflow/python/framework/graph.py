@@ -215,9 +215,7 @@ class Graph(graph_scopes.GraphScopes, GraphCollections):
     except errors.InvalidArgumentError as error:
       raise ValueError(error.message) from None
 
-  def _wrap(
-    self, c_op: Any, name: str, op_type: str, inputs: list[Tensor] | None
-  ) -> Operation:
+  def _wrap(self, c_op: Any, name: str, op_type: str, inputs: list[Tensor] | None) -> Operation:
     op = Operation(self, c_op, name, op_type, inputs)
     self._nodes_by_name[name] = self._ops_by_handle[c_op] = op
     return op

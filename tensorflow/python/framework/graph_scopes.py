@@ -90,7 +90,9 @@ class GraphScopes:
     return self._scopes.name
 
   # Programs read and set this.
-  _name_stack = property(get_name_scope, lambda self, name: setattr(self._scopes, "name", name or ""))
+  _name_stack = property(
+    get_name_scope, lambda self, name: setattr(self._scopes, "name", name or "")
+  )
 
   def _open_name_scope(self, name: str | None) -> str:
     """Returns the prefix that `name_scope(name)` would give, and reserves it."""

@@ -50,7 +50,7 @@ def import_graph_def(
   if any(
     op_type.startswith(("BlockLSTM", "GRUBlockCell", "LSTMBlockCell")) for op_type in op_types
   ):
-    from tensorflow.python.framework import block_cell_import
+    from tensorflow.python.ops import block_cell_import
 
     graph_def = block_cell_import.expand(graph_def)
     op_types = {node.op for node in graph_def.node}
@@ -69,7 +69,7 @@ def import_graph_def(
       cleanup.callback(c_api.TF_DeleteImportGraphDefResults, results)
       new_ops = graph._adopt_new_nodes()
     if graph_def.library.function:
-      from tensorflow.python.framework import function_import
+      from tensorflow.python.ops import function_import
 
       function_import.adopt(graph, graph_def.library, import_graph_def)
     _apply_scopes(graph, new_ops)

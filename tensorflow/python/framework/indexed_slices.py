@@ -137,19 +137,3 @@ def internal_convert_n_to_tensor_or_indexed_slices(
 
 
 convert_n_to_tensor_or_indexed_slices = internal_convert_n_to_tensor_or_indexed_slices
-
-
-def as_indexed_slices_list(inputs: Sequence[Any]) -> list[IndexedSlices]:
-  """Returns each input as slices, a tensor as all of its rows, with one type of index."""
-  from tensorflow.python.ops import array_ops, math_ops
-
-  def as_slices(x: Any) -> IndexedSlices:
-    if isinstance(x, IndexedSlices):
-      return x
-    shape = array_ops.shape(x)
-    return IndexedSlices(x, math_ops.range(shape[0]), shape)
-
-  slices = [as_slices(x) for x in convert_n_to_tensor_or_indexed_slices(inputs)]
-  if len({x.indices.dtype for x in slices}) < 2:
-    return slices
-  return [IndexedSlices(x.values, math_ops.cast(x.indices, "int64"), x.dense_shape) for x in slices]

@@ -4,7 +4,7 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops, tensor_util
 from tensorflow.python.framework.ops import IndexedSlices, Tensor, TensorLike
-from tensorflow.python.ops import array_joins, array_shapes, gen_array_ops, gen_math_ops
+from tensorflow.python.ops import array_joins, array_shapes, gen_array_ops, gen_math_ops, math_axes
 from tensorflow.python.util.tf_export import tf_export
 
 invert_permutation = tf_export("math.invert_permutation", "invert_permutation")(
@@ -21,14 +21,6 @@ tensor_scatter_update = tf_export("tensor_scatter_nd_update", "tensor_scatter_up
   gen_array_ops.tensor_scatter_update
 )
 unravel_index = tf_export("unravel_index")(gen_array_ops.unravel_index)
-
-
-def _sizes(tensor: Tensor) -> list[Any]:
-  """Returns each size of a tensor of known rank: an int if it is known, and else a scalar."""
-  if tensor.shape.is_fully_defined():
-    return tensor.shape.as_list()
-  dynamic = array_joins.unstack(array_shapes.shape(tensor))
-  return [size if known is None else known for known, size in zip(tensor.shape.as_list(), dynamic)]
 
 
 @tf_export("gather")
@@ -100,7 +92,7 @@ def batch_gather_nd(
     rank = indices.shape.rank
     if rank is None or not 0 <= batch_dims < rank:
       raise ValueError(f"batch_dims = {batch_dims} must be below the rank of {indices.shape}")
-    outer = _sizes(indices)[:-1]
+    outer = math_axes.sizes(indices)[:-1]
     coordinates = []
     for axis in range(batch_dims):
       line = array_shapes.cast_if_needed(gen_math_ops._range(0, outer[axis], 1), indices.dtype)

@@ -42,8 +42,8 @@ def repeat(
     positions = gen_math_ops._range(0, gen_math_ops._sum(counts, 0), 1)
     sources = array_gathers.searchsorted(gen_math_ops.cumsum(counts, 0), positions, "right")
     known, size = tensor_util.constant_value(repeats), x.shape[axis].value
-    is_static = known is not None and size is not None and known.min(initial=0) >= 0
-    sources.set_shape([np.broadcast_to(known, [size]).sum() if is_static else None])  # type: ignore[arg-type]
+    if known is not None and size is not None and known.min(initial=0) >= 0:
+      sources.set_shape([np.broadcast_to(known, [size]).sum()])
     return gen_array_ops.gather_v2(x, sources, axis, name=scope)
 
 

@@ -59,13 +59,7 @@ def strided_slice(
     if var is None:
       raise ValueError("Sliced assignment is only supported for variables")
     name = name or f"{result.op.name}/_assign/"
-    bounds = result.op.inputs[1], result.op.inputs[2], result.op.inputs[3]
-    if not var._is_resource:
-      return gen_array_ops.strided_slice_assign(var._ref(), *bounds, val, *masks, name=name)
-    with result.graph.as_default():
-      value = ops.convert_to_tensor(val, result.dtype)
-    update = gen_array_ops.resource_strided_slice_assign(var.handle, *bounds, value, *masks, name)
-    return var._read_after(update)
+    return var._strided_slice_assign(*result.op.inputs[1:], val, name, *masks)
 
   result.assign = assign  # type: ignore[attr-defined]
   return result

@@ -1,7 +1,6 @@
 """Functions that bring their own gradient."""
 
 import functools
-import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +9,7 @@ from tensorflow.python.framework.ops import Operation, Tensor
 from tensorflow.python.ops import control_flow_context as contexts
 from tensorflow.python.ops import gen_array_ops
 from tensorflow.python.util import nest
+from tensorflow.python.util.function_utils import accepts_keyword
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -36,7 +36,7 @@ def custom_gradient(f: Callable[..., Any]) -> Callable[..., Any]:
     result, grad_fn = f(*tensors)
     outputs = [ops.convert_to_tensor(output) for output in nest.flatten(result)]
     variables = _variables_used(graph.get_operations()[start:])
-    if variables and not _takes_variables(grad_fn):
+    if variables and not accepts_keyword(grad_fn, "variables"):
       raise TypeError(
         "If using @custom_gradient with a function that uses variables, then grad_fn must accept a "
         f"keyword argument 'variables'. It uses {[variable.name for variable in variables]}."
@@ -73,8 +73,3 @@ def _variables_used(made: list[Operation]) -> list[Any]:
         handles.add(tensor)
   trainable = ops.get_collection(ops.GraphKeys.TRAINABLE_VARIABLES)
   return [variable for variable in trainable if getattr(variable, "handle", None) in handles]
-
-
-def _takes_variables(function: Callable[..., Any]) -> bool:
-  parameters = inspect.signature(function).parameters.values()
-  return any(p.name == "variables" or p.kind is p.VAR_KEYWORD for p in parameters)

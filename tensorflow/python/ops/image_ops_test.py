@@ -184,7 +184,9 @@ def test_a_glimpse_can_be_padded_with_zeros(sess):
   assert glimpse.eval().ravel().tolist() == [1, 0, 0, 0]
 
 
-@pytest.mark.parametrize(("number", "word"), list(enumerate(["bilinear", "nearest", "bicubic", "area"])))
+@pytest.mark.parametrize(
+  ("number", "word"), list(enumerate(["bilinear", "nearest", "bicubic", "area"]))
+)
 def test_resize_methods_by_word(number, word):
   by_number, by_word = (tf.image.resize(tf.ones([1, 2, 2, 1]), [3, 3], m) for m in (number, word))
   assert by_word.op.type == by_number.op.type

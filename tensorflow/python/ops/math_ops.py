@@ -9,10 +9,6 @@ Importing this also defines the arithmetic operators of Tensor.
 
 from typing import TYPE_CHECKING
 
-from tensorflow.python.framework.indexed_slices import (
-  as_indexed_slices_list as _as_indexed_slices_list,
-)
-
 if not TYPE_CHECKING:  # A type checker would keep the raw signature of a replaced name.
   from tensorflow.python.ops.gen_math_ops import *
 from tensorflow.python.ops.gen_math_ops import bucketize as _bucketize
@@ -25,3 +21,4 @@ from tensorflow.python.ops.math_products import *
 from tensorflow.python.ops.math_ranges import *
 from tensorflow.python.ops.math_reductions import *
 from tensorflow.python.ops.math_segments import *
+from tensorflow.python.ops.math_segments import _as_indexed_slices_list

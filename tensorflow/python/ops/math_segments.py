@@ -1,7 +1,10 @@
 """Functions that combine the rows of a tensor that have the same segment id."""
 
-from tensorflow.python.framework import ops
-from tensorflow.python.framework.ops import Tensor, TensorLike
+from collections.abc import Sequence
+from typing import Any
+
+from tensorflow.python.framework import dtypes, ops
+from tensorflow.python.framework.ops import IndexedSlices, Tensor, TensorLike
 from tensorflow.python.ops import gen_array_ops, gen_math_ops, math_casts
 from tensorflow.python.util.tf_export import tf_export
 
@@ -99,3 +102,20 @@ def sparse_segment_sqrt_n(
   if num_segments is None:
     return gen_math_ops.sparse_segment_sqrt_n(*inputs, name)
   return gen_math_ops.sparse_segment_sqrt_n_with_num_segments(*inputs, num_segments, name)
+
+
+def _as_indexed_slices_list(inputs: Sequence[Any]) -> list[IndexedSlices]:
+  """Returns each input as slices, a tensor as all of its rows, with one type of index."""
+
+  def as_slices(x: Any) -> IndexedSlices:
+    if isinstance(x, IndexedSlices):
+      return x
+    shape = gen_array_ops.shape(x)
+    return IndexedSlices(x, gen_math_ops._range(0, shape[0], 1), shape)
+
+  slices = [as_slices(x) for x in ops.convert_n_to_tensor_or_indexed_slices(inputs)]
+  if len({x.indices.dtype for x in slices}) < 2:
+    return slices
+  return [
+    IndexedSlices(x.values, math_casts.cast(x.indices, dtypes.int64), x.dense_shape) for x in slices
+  ]

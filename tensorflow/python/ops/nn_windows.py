@@ -3,7 +3,6 @@
 import dataclasses
 import operator
 from collections.abc import Callable, Sequence
-from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -57,7 +56,7 @@ class Layout:
     """Returns an attribute such as `strides`, with a number for each axis of the op's input."""
     items = [1] if sizes is None else list(sizes) if np.iterable(sizes) else [sizes]
     # Sizes from Python 2's division arrive as floats, and are rounded down as they were there.
-    values = [int(item) if isinstance(item, Real) else operator.index(item) for item in items]
+    values = [int(x) if isinstance(x, float | np.floating) else operator.index(x) for x in items]
     if len(values) == 1:
       values *= self.spatial_rank
     if len(values) == self.spatial_rank:

@@ -114,7 +114,8 @@ class ResourceVariable(variable_base.Variable):
   def _strided_slice_assign(
     self, begin: Tensor, end: Tensor, strides: Tensor, value: Any, name: str | None, *masks: Any
   ) -> Tensor:
-    value = ops.convert_to_tensor(value, self.dtype)
+    with begin.graph.as_default():
+      value = ops.convert_to_tensor(value, self.dtype)
     arguments = [self._storage, begin, end, strides, value, *masks, name]
     return self._read_after(gen_array_ops.resource_strided_slice_assign(*arguments))
 

@@ -11,6 +11,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.ops import variable_base, variable_creation, variable_store
 from tensorflow.python.ops.variable_creation import VariableAggregation, VariableSynchronization
+from tensorflow.python.util.function_utils import accepts_keyword
 from tensorflow.python.util.tf_export import tf_export
 
 # Programs import these from this module.
@@ -168,7 +169,7 @@ def _call_getter(custom_getter: Any, *args: Any, **kwargs: Any) -> Any:
     ("synchronization", VariableSynchronization.AUTO),
     ("aggregation", VariableAggregation.NONE),
   ]:
-    if kwargs.get(key) is default and not variable_store.accepts_keyword(custom_getter, key):
+    if kwargs.get(key) is default and not accepts_keyword(custom_getter, key):
       kwargs.pop(key, None)
   return custom_getter(*args, **kwargs)
 

@@ -11,6 +11,7 @@ from tensorflow.python.framework import dtypes, errors_location, ops, tensor_sha
 from tensorflow.python.ops import array_ops, init_ops, variable_creation, variable_parts
 from tensorflow.python.ops.variable_base import Variable
 from tensorflow.python.ops.variable_parts import PartitionedVariable, PartitionInfo
+from tensorflow.python.util.function_utils import accepts_keyword
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -21,12 +22,6 @@ class _ReuseMode(enum.Enum):
 # As the `reuse` of a scope: variables are made if they are missing, and shared if not.
 AUTO_REUSE = _ReuseMode.AUTO_REUSE
 tf_export("AUTO_REUSE").export_constant(__name__, "AUTO_REUSE")
-
-
-def accepts_keyword(function: Any, name: str) -> bool:
-  """Returns whether `function` can be given an argument called `name`."""
-  parameters = inspect.signature(function).parameters
-  return name in parameters or any(p.kind is p.VAR_KEYWORD for p in parameters.values())
 
 
 @dataclasses.dataclass

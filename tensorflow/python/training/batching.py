@@ -103,7 +103,7 @@ class _Batcher:
 
 def batch(
   default_name: str,
-  sources: Sequence[Any],
+  tensors_list: Sequence[Any],
   *,
   batch_size: TensorLike,
   capacity: int,
@@ -123,9 +123,9 @@ def batch(
     raise ValueError(
       f"capacity {capacity} must be bigger than min_after_dequeue {min_after_dequeue}."
     )
-  values = [value for source in sources for value in _components(source)]
+  values = [value for source in tensors_list for value in _components(source)]
   with ops.name_scope(name, default_name, [*values, keep_input]) as scope:
-    batcher = _Batcher(sources, keep_input, enqueue_many)
+    batcher = _Batcher(tensors_list, keep_input, enqueue_many)
     layout = batcher.dtypes, batcher.shapes(shapes, dynamic_pad)
     queue: queues.QueueBase
     if min_after_dequeue is None:

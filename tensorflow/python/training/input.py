@@ -33,6 +33,10 @@ __all__ = [
 ]
 
 
+def _from_one(default_name: str, tensors: Any, **options: Any) -> Any:
+  return batching.batch(default_name, [tensors], **options)
+
+
 @tf_export("train.batch")
 def batch(
   tensors: Any,
@@ -63,19 +67,7 @@ def batch(
   Returns:
     A list or dict like `tensors`, or the tensor itself if a list has only one.
   """
-  return batching.batch(
-    "batch",
-    [tensors],
-    batch_size=batch_size,
-    num_threads=num_threads,
-    capacity=capacity,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    dynamic_pad=dynamic_pad,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return _from_one("batch", **locals())
 
 
 @tf_export("train.maybe_batch")
@@ -93,20 +85,7 @@ def maybe_batch(
   name: str | None = None,
 ) -> Any:
   """Is like `batch`, but drops the examples for which `keep_input` is false."""
-  return batching.batch(
-    "batch",
-    [tensors],
-    keep_input=keep_input,
-    batch_size=batch_size,
-    num_threads=num_threads,
-    capacity=capacity,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    dynamic_pad=dynamic_pad,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return _from_one("batch", **locals())
 
 
 @tf_export("train.batch_join")
@@ -122,18 +101,7 @@ def batch_join(
   name: str | None = None,
 ) -> Any:
   """Is like `batch`, with a thread for each source of examples in `tensors_list`."""
-  return batching.batch(
-    "batch_join",
-    tensors_list,
-    batch_size=batch_size,
-    capacity=capacity,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    dynamic_pad=dynamic_pad,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return batching.batch("batch_join", **locals())
 
 
 @tf_export("train.maybe_batch_join")
@@ -150,19 +118,7 @@ def maybe_batch_join(
   name: str | None = None,
 ) -> Any:
   """Is like `batch_join`, but drops the examples for which `keep_input` is false."""
-  return batching.batch(
-    "batch_join",
-    tensors_list,
-    keep_input=keep_input,
-    batch_size=batch_size,
-    capacity=capacity,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    dynamic_pad=dynamic_pad,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return batching.batch("batch_join", **locals())
 
 
 @tf_export("train.shuffle_batch")
@@ -180,20 +136,7 @@ def shuffle_batch(
   name: str | None = None,
 ) -> Any:
   """Is like `batch`, but draws each example at random from more than `min_after_dequeue`."""
-  return batching.batch(
-    "shuffle_batch",
-    [tensors],
-    batch_size=batch_size,
-    capacity=capacity,
-    min_after_dequeue=min_after_dequeue,
-    num_threads=num_threads,
-    seed=seed,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return _from_one("shuffle_batch", **locals())
 
 
 @tf_export("train.maybe_shuffle_batch")
@@ -212,21 +155,7 @@ def maybe_shuffle_batch(
   name: str | None = None,
 ) -> Any:
   """Is like `shuffle_batch`, but drops the examples for which `keep_input` is false."""
-  return batching.batch(
-    "shuffle_batch",
-    [tensors],
-    batch_size=batch_size,
-    capacity=capacity,
-    min_after_dequeue=min_after_dequeue,
-    keep_input=keep_input,
-    num_threads=num_threads,
-    seed=seed,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return _from_one("shuffle_batch", **locals())
 
 
 @tf_export("train.shuffle_batch_join")
@@ -243,19 +172,7 @@ def shuffle_batch_join(
   name: str | None = None,
 ) -> Any:
   """Is like `shuffle_batch`, with a thread for each source of examples in `tensors_list`."""
-  return batching.batch(
-    "shuffle_batch_join",
-    tensors_list,
-    batch_size=batch_size,
-    capacity=capacity,
-    min_after_dequeue=min_after_dequeue,
-    seed=seed,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return batching.batch("shuffle_batch_join", **locals())
 
 
 @tf_export("train.maybe_shuffle_batch_join")
@@ -273,17 +190,4 @@ def maybe_shuffle_batch_join(
   name: str | None = None,
 ) -> Any:
   """Is like `shuffle_batch_join`, but drops the examples for which `keep_input` is false."""
-  return batching.batch(
-    "shuffle_batch_join",
-    tensors_list,
-    batch_size=batch_size,
-    capacity=capacity,
-    min_after_dequeue=min_after_dequeue,
-    keep_input=keep_input,
-    seed=seed,
-    enqueue_many=enqueue_many,
-    shapes=shapes,
-    allow_smaller_final_batch=allow_smaller_final_batch,
-    shared_name=shared_name,
-    name=name,
-  )
+  return batching.batch("shuffle_batch_join", **locals())

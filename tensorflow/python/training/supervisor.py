@@ -15,15 +15,11 @@ from tensorflow.python.platform import tf_logging as logging
 from tensorflow.python.summary import summary as summary_lib
 from tensorflow.python.training import coordinator, saving_hooks, training_util
 from tensorflow.python.training import saver as saver_lib
-from tensorflow.python.training.scaffold import Scaffold
+from tensorflow.python.training.scaffold import Scaffold, _part
 from tensorflow.python.training.session_manager import SessionManager
 from tensorflow.python.util.tf_export import tf_export
 
 _USE_DEFAULT: Any = 0
-
-
-def _part(name: str, doc: str) -> Any:
-  return property(lambda self: getattr(self, f"_{name}"), doc=doc)
 
 
 def _resolve(given: Any, key: str, build: Callable[[], Any] = lambda: None) -> Any:

@@ -17,3 +17,8 @@ def fn_args(fn: Callable[..., Any]) -> tuple[str, ...]:
 def has_kwargs(fn: Callable[..., Any]) -> bool:
   """Returns whether `fn` takes `**kwargs`."""
   return any(p.kind == p.VAR_KEYWORD for p in inspect.signature(fn).parameters.values())
+
+
+def accepts_keyword(fn: Callable[..., Any], name: str) -> bool:
+  """Returns whether `fn` can be given an argument called `name`."""
+  return name in inspect.signature(fn).parameters or has_kwargs(fn)

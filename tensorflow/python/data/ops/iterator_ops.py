@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from tensorflow.python import pywrap_tensorflow as c_api
 from tensorflow.python.data.ops import optional_ops
 from tensorflow.python.data.util import nest, structure
-from tensorflow.python.framework import dtypes, library_function, ops
+from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
-from tensorflow.python.ops import gen_dataset_ops
+from tensorflow.python.ops import gen_dataset_ops, library_function
 from tensorflow.python.util.tf_export import tf_export
 
 if TYPE_CHECKING:

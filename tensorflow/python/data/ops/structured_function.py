@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tensorflow.python.data.util import structure
-from tensorflow.python.framework import library_function, ops
+from tensorflow.python.framework import ops
 from tensorflow.python.framework.function_graph import FunctionGraph
 from tensorflow.python.framework.tensor_spec import TensorSpec
+from tensorflow.python.ops import library_function
 
 
 class StructuredFunction:

@@ -7,7 +7,7 @@ from tensorflow.core.framework import graph_pb2
 from tensorflow.python import pywrap_tensorflow as c_api
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.function_graph import FunctionGraph
-from tensorflow.python.framework.library_function import Body, LibraryFunction
+from tensorflow.python.ops.library_function import Body, LibraryFunction
 
 
 def adopt(graph: ops.Graph, library: Any, import_graph_def: Any) -> None:

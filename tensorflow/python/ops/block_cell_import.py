@@ -3,8 +3,8 @@
 from typing import Any
 
 from tensorflow.core.framework import graph_pb2
-from tensorflow.python.framework import block_cell_ops, dtypes, ops
-from tensorflow.python.ops import array_ops
+from tensorflow.python.framework import dtypes, ops
+from tensorflow.python.ops import array_ops, block_cell_ops
 
 # By op: what builds its outputs, and how many inputs it has.
 _BUILDERS: dict[str, tuple[Any, int]] = {
