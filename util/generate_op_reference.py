@@ -48,12 +48,14 @@ all [on a GPU](../gpu.md). "Any device" marks the ops that the executor carries 
 |---|---|
 """
 
+
 def _types(numbers: list[int]) -> str:
   names = {dtypes.as_dtype(number).name for number in numbers}
   for group, members in _GROUPS.items():
     if names.issuperset(members):
       names = names.difference(members) | {group}
   return "|".join(sorted(names, key=lambda name: (name not in _GROUPS, name)))
+
 
 def _value(kind: str, value: Any) -> str:
   match kind:
@@ -69,6 +71,7 @@ def _value(kind: str, value: Any) -> str:
       return "..."
   return str(value)
 
+
 def _attr(attr: Attr) -> str:
   choices = "|".join(_value(attr.kind, value) for value in attr.allowed)
   kind = (_types(attr.allowed) if attr.kind == "type" else choices) or attr.kind
@@ -83,11 +86,13 @@ def _attr(attr: Attr) -> str:
   is_plain = text.endswith((": bool", ": int", ": string"))  # The default shows the kind.
   return f"{attr.name} = {default}" if is_plain else f"{text} = {default}"
 
+
 def _arg(arg: Arg) -> str:
   kind = arg.type_attr or arg.type_list_attr or dtypes.as_dtype(arg.dtype).name
   kind = f"{arg.number_attr} * {kind}" if arg.number_attr else kind
   kind = f"*{kind}" if arg.type_list_attr else kind
   return f"{arg.name}: " + (f"Ref({kind})" if arg.is_ref else kind)
+
 
 def signature(op: OpSignature) -> str:
   inferred = {name for x in op.inputs for name in (x.type_attr, x.type_list_attr, x.number_attr)}
@@ -98,11 +103,13 @@ def signature(op: OpSignature) -> str:
   parts = (attrs and f"; {attrs}", ")", outputs and f" -> {outputs}", limits and f" where {limits}")
   return f"({inputs}{''.join(parts)}"
 
+
 def _doc(op: OpSignature) -> str:
   text = re.sub(r"(?m)^(\w+(?:, \w+)*): ", r"`\1`: ", op.description)  # A line about an argument.
   pieces = re.split(r"(`[^`]*`)", " ".join(text.split()))
   pieces[::2] = [re.sub(r"[*<\[\\]", r"\\\g<0>", piece) for piece in pieces[::2]]
   return "".join(pieces)
+
 
 def page() -> str:
   """Returns the page as it should be."""
@@ -123,6 +130,7 @@ def page() -> str:
   for family, entries in sorted(families.items()):
     parts += [f"## {family}", *entries]
   return "\n\n".join(parts) + "\n"
+
 
 if __name__ == "__main__":
   PAGE.write_text(page())

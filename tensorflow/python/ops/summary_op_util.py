@@ -8,12 +8,14 @@ from typing import Any
 from tensorflow.python.framework import ops
 from tensorflow.python.platform import tf_logging as logging
 
+
 def collect(
   val: Any, collections: Iterable[Hashable] | None, default_collections: Iterable[Hashable]
 ) -> None:
   """Adds `val` to `collections`, or to `default_collections` if that is None."""
   for key in default_collections if collections is None else collections:
     ops.add_to_collection(key, val)
+
 
 def clean_tag(name: str | None) -> str | None:
   """Returns `name` with an underscore for each character that an op's name cannot have."""
@@ -23,6 +25,7 @@ def clean_tag(name: str | None) -> str | None:
   if cleaned != name:
     logging.info("Summary name %s is illegal; using %s instead.", name, cleaned)
   return cleaned
+
 
 @contextlib.contextmanager
 def summary_scope(

@@ -8,13 +8,16 @@ import pytest
 import tensorflow as tf
 from tensorflow.python.kernel_tests.op_case import REAL_TYPES
 
+
 def values(op):
   with tf.Session() as session:
     return tf.Summary.FromString(session.run(op)).value
 
+
 def pixels(value):
   with tf.Session() as session:
     return session.run(tf.image.decode_png(value.image.encoded_image_string))
+
 
 @pytest.mark.parametrize("dtype", REAL_TYPES, ids=lambda dtype: dtype.name)
 def test_scalars_and_histograms_take_every_real_type(dtype):
@@ -26,9 +29,11 @@ def test_scalars_and_histograms_take_every_real_type(dtype):
   h = histogram.histo
   assert (h.min, h.max, h.num, h.sum, h.sum_squares) == (3, 5, 2, 8, 34)
 
+
 def test_a_name_may_start_with_any_character():
   tags = [values(tf.summary.scalar(name, 1))[0].tag for name in ("écart", "损失", "-x")]
   assert tags == ["summary_cart", "summary__", "summary-x"]
+
 
 def test_tags_are_cleaned_scoped_and_unique():
   with tf.name_scope("outer"):
@@ -41,6 +46,7 @@ def test_tags_are_cleaned_scoped_and_unique():
   assert len(values(tf.summary.merge_all(scope="outer/kin"))) == 2
   assert values(tf.summary.merge_all("mine"))[0].tag == "outer/private"
   assert tf.summary.merge_all("nothing") is None
+
 
 def test_histogram_buckets_are_those_of_a_search():
   positive = [1e-12]
@@ -58,9 +64,11 @@ def test_histogram_buckets_are_those_of_a_search():
     assert list(histogram.bucket_limit) == limits[kept].tolist()
     assert list(histogram.bucket) == expected[kept].tolist()
 
+
 def test_an_empty_histogram_has_one_empty_bucket():
   histogram = values(tf.summary.histogram("h", tf.zeros([0])))[0].histo
   assert (histogram.num, list(histogram.bucket)) == (0, [0])
+
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32, np.float64])
 @pytest.mark.parametrize(
@@ -78,12 +86,14 @@ def test_float_images_are_scaled(image, expected, dtype):
   assert value.tag == "i/image"
   assert pixels(value).tolist() == [expected]
 
+
 def test_byte_images_are_kept():
   images = np.random.RandomState(0).randint(256, size=[4, 5, 6, 3], dtype=np.uint8)
   found = values(tf.summary.image("i", images))
   assert [value.tag for value in found] == ["i/image/0", "i/image/1", "i/image/2"]
   assert (found[2].image.height, found[2].image.width, found[2].image.colorspace) == (5, 6, 3)
   np.testing.assert_array_equal(pixels(found[2]), images[2])
+
 
 def test_audio_is_a_wav_file():
   clips = [[[0, 0]], [[0.5, 2]]]
@@ -94,6 +104,7 @@ def test_audio_is_a_wav_file():
     with wave.open(io.BytesIO(value.audio.encoded_audio_string)) as file:
       assert file.getframerate() == 8000
       assert np.frombuffer(file.readframes(1), "<i2").tolist() == [16384, 32767]
+
 
 def test_tensors_and_text_are_kept_whole():
   tf.summary.text("text", tf.constant(["<b>é", ""]))
@@ -108,6 +119,7 @@ def test_tensors_and_text_are_kept_whole():
   assert tf.summary.get_summary_description(old.op.node_def).type_hint == "x"
   with pytest.raises(ValueError, match="to have dtype string"):
     tf.summary.text("number", tf.constant(1))
+
 
 @pytest.mark.parametrize(
   ("build", "message"),
