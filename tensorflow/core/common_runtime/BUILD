@@ -4,7 +4,6 @@ package(default_visibility = [
     "//tensorflow:__pkg__",
     "//tensorflow/c:__subpackages__",
     "//tensorflow/core/distributed_runtime:__subpackages__",
-    "//tensorflow/core/graph/serialization:__pkg__",
 ])
 
 tf_cc_library(

@@ -1,4 +1,6 @@
-package(default_visibility = ["//tensorflow:__subpackages__"])
+load("//util:layers.bzl", "this_layer_and_above")
+
+package(default_visibility = this_layer_and_above())
 
 filegroup(
     name = "protos",

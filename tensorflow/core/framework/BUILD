@@ -1,11 +1,7 @@
 load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
+load("//util:layers.bzl", "this_layer_and_above")
 
-package(default_visibility = [
-    "//tensorflow:__pkg__",
-    "//tensorflow/c:__subpackages__",
-    "//tensorflow/compiler:__subpackages__",
-    "//tensorflow/core:__subpackages__",
-])
+package(default_visibility = this_layer_and_above())
 
 # Depends on neither protobuf nor Eigen, so no kernel pays for parsing them.
 tf_cc_library(
@@ -30,6 +26,7 @@ FRONT_END_PROTOS = [
 filegroup(
     name = "front_end_protos",
     srcs = FRONT_END_PROTOS,
+    visibility = ["//tensorflow/core/protobuf:__pkg__"],
 )
 
 filegroup(
@@ -38,4 +35,5 @@ filegroup(
         ["*.proto"],
         exclude = FRONT_END_PROTOS,
     ),
+    visibility = ["//tensorflow/core/protobuf:__pkg__"],
 )

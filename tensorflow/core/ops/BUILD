@@ -4,7 +4,6 @@ package(default_visibility = [
     "//tensorflow:__pkg__",
     "//tensorflow/c:__subpackages__",
     "//tensorflow/core/common_runtime:__subpackages__",
-    "//tensorflow/core/graph:__subpackages__",
     "//tensorflow/core/kernels:__subpackages__",
 ])
 
@@ -30,4 +29,12 @@ tf_cc_library(
         "//tensorflow/core/ops/string",
         "//tensorflow/core/ops/training",
     ],
+)
+
+# The tests of a lower layer need real ops too.
+cc_library(
+    name = "for_tests",
+    testonly = True,
+    visibility = ["//tensorflow/core/graph:__subpackages__"],
+    deps = [":ops"],
 )

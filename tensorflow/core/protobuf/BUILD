@@ -1,6 +1,7 @@
+load("//util:layers.bzl", "this_layer_and_above")
 load("//util:proto.bzl", "tf_proto_library")
 
-package(default_visibility = ["//tensorflow:__subpackages__"])
+package(default_visibility = this_layer_and_above())
 
 PYTHON_ONLY = [
     "control_flow.proto",

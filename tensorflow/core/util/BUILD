@@ -1,9 +1,7 @@
 load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
+load("//util:layers.bzl", "this_layer_and_above")
 
-package(default_visibility = [
-    "//tensorflow/c:__subpackages__",
-    "//tensorflow/core:__subpackages__",
-])
+package(default_visibility = this_layer_and_above())
 
 # Its headers include no protobuf, so its users do not pay for parsing that.
 tf_cc_library(

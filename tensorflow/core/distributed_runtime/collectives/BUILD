@@ -1,6 +1,6 @@
 load("//util:cc.bzl", "tf_cc_library")
 
-package(default_visibility = ["//tensorflow:__subpackages__"])
+package(default_visibility = ["//tensorflow:__pkg__"])
 
 tf_cc_library(
     name = "collectives",

@@ -1,6 +1,8 @@
+load("//util:layers.bzl", "this_layer_and_above")
+
 cc_library(
     name = "transfers",
     hdrs = ["key.h"],
-    visibility = ["//tensorflow/core:__subpackages__"],
+    visibility = this_layer_and_above(),
     deps = ["//tensorflow/core/lib"],
 )

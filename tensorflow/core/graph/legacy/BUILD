@@ -1,9 +1,7 @@
 load("//util:cc.bzl", "tf_cc_library")
+load("//util:layers.bzl", "this_layer_and_above")
 
-package(default_visibility = [
-    "//tensorflow/c:__subpackages__",
-    "//tensorflow/core:__subpackages__",
-])
+package(default_visibility = this_layer_and_above())
 
 # Tested in python/framework/importer_legacy_test.py.
 tf_cc_library(

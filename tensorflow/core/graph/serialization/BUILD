@@ -1,9 +1,7 @@
 load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
+load("//util:layers.bzl", "this_layer_and_above")
 
-package(default_visibility = [
-    "//tensorflow/c:__subpackages__",
-    "//tensorflow/core:__subpackages__",
-])
+package(default_visibility = this_layer_and_above())
 
 tf_cc_library(
     name = "serialization",
@@ -17,6 +15,6 @@ tf_cc_test(
     name = "serialization_test",
     deps = [
         ":serialization",
-        "//tensorflow/core/ops",
+        "//tensorflow/core/ops:for_tests",
     ],
 )

@@ -1,8 +1,6 @@
 load("//util:cc.bzl", "tf_cc_library")
+load("//util:layers.bzl", "this_layer_and_above")
 
-package(default_visibility = [
-    "//tensorflow/core:__subpackages__",
-    "//tensorflow/stream_executor:__subpackages__",
-])
+package(default_visibility = this_layer_and_above())
 
 tf_cc_library(name = "hash")
