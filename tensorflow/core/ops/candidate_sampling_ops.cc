@@ -38,7 +38,9 @@ void RangeSampler(OpBuilder& op) { op.With(Sampler).Attr("range_max: int >= 1").
 REGISTER_OP("AllCandidateSampler")
     .With(Sampler)
     .With(Seeded)
-    .Doc("Yields each class below `num_sampled`.");
+    .Doc(R"(Yields each class below `num_sampled`.
+seed: Ignored: nothing is random.
+seed2: Ignored too.)");
 REGISTER_OP("UniformCandidateSampler").With(RangeSampler).Doc("Draws every class equally often.");
 REGISTER_OP("LogUniformCandidateSampler")
     .With(RangeSampler)
@@ -73,7 +75,9 @@ REGISTER_OP("ComputeAccidentalHits")
     .Attr("seed: int = 0")
     .Attr("seed2: int = 0")
     .SetShapeFn(AccidentalHitsShape)
-    .Doc("For each true class that was drawn: its row, its last place in the draw, and -FLT_MAX.");
+    .Doc(R"(For each true class that was drawn: its row, its last place in the draw, and -FLT_MAX.
+seed: Ignored: nothing is random.
+seed2: Ignored too.)");
 
 }  // namespace
 }  // namespace headrace::random_rules

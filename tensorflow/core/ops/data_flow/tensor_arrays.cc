@@ -32,7 +32,8 @@ REGISTER_OP("StackV2")
     .SetIsStateful()
     .SetShapeFn(NewStackShape)
     .Doc(R"(Makes an empty stack.
-max_size: The most elements that it may hold; no limit if negative.)");
+max_size: The most elements that it may hold; no limit if negative.
+stack_name: Ignored: each run of the node makes a stack of its own.)");
 
 absl::Status StackPushShape(ShapeContext& c) {
   c.SetOutput("output", c.Input("elem"));
@@ -47,7 +48,7 @@ REGISTER_OP("StackPushV2")
     .SetAliasesInput()
     .SetShapeFn(StackPushShape)
     .Doc(R"(Puts `elem` on a stack, and passes it on.
-swap_memory: Whether it may move from an accelerator's memory to the host's.)");
+swap_memory: Ignored: elements stay in the memory where they were made.)");
 
 REGISTER_OP("StackPopV2")
     .With(TakesStepHandle)

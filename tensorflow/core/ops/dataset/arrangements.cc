@@ -95,7 +95,8 @@ REGISTER_OP("BatchDatasetV2")
     .Input("drop_remainder: bool")
     .Attr("parallel_copy: bool = false")
     .With(YieldsDataset)
-    .Doc("Stacks consecutive elements, and can leave out a last, short batch.");
+    .Doc(R"(Stacks consecutive elements, and can leave out a last, short batch.
+parallel_copy: Ignored: a hint about speed.)");
 
 REGISTER_OP("PaddedBatchDataset")
     .Input("input_dataset: variant")
@@ -119,7 +120,8 @@ REGISTER_OP("PaddedBatchDatasetV2")
     .Attr("output_shapes: list(shape) >= 1")
     .Attr("N: int >= 1")
     .With(YieldsHandle)
-    .Doc("Like PaddedBatchDataset, and can leave out a last, short batch.");
+    .Doc(R"(Like PaddedBatchDataset, and can leave out a last, short batch.
+parallel_copy: Ignored: a hint about speed.)");
 
 REGISTER_OP("ExperimentalUnbatchDataset")
     .Input("input_dataset: variant")
@@ -148,20 +150,23 @@ REGISTER_OP("PrefetchDataset")
     .Input("buffer_size: int64")
     .With(YieldsDataset)
     .Attr("slack_period: int = 0")
-    .Doc("Makes elements ahead of their use. A size of -1 is tuned while it runs.");
+    .Doc(R"(Makes elements ahead of their use. A size of -1 is tuned while it runs.
+slack_period: Ignored: a hint about speed.)");
 
 REGISTER_OP("OptimizeDataset")
     .Input("input_dataset: variant")
     .Input("optimizations: string")
     .With(YieldsDataset)
     .Attr("optimization_configs: list(string) = []")
-    .Doc("Has the same elements; in any order, if `make_sloppy` is listed.");
+    .Doc(R"(Has the same elements; in any order, if `make_sloppy` is listed.
+optimization_configs: Ignored: a hint about speed.)");
 
 REGISTER_OP("ModelDataset")
     .Input("input_dataset: variant")
     .Attr("cpu_budget: int = 0")
     .With(YieldsDataset)
-    .Doc("Has the same elements. Stored graphs carry it.");
+    .Doc(R"(Has the same elements. Stored graphs carry it.
+cpu_budget: Ignored: a hint about speed.)");
 
 REGISTER_OP("ExperimentalMaxIntraOpParallelismDataset")
     .Input("input_dataset: variant")

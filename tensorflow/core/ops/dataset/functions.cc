@@ -12,7 +12,8 @@ REGISTER_OP("MapDataset")
     .With(YieldsDataset)
     .Attr("use_inter_op_parallelism: bool = true")
     .Attr("preserve_cardinality: bool = false")
-    .Doc("Applies `f` to each element.");
+    .Doc(R"(Applies `f` to each element.
+use_inter_op_parallelism: Ignored: a hint about speed.)");
 
 REGISTER_OP("ParallelMapDataset")
     .Input("input_dataset: variant")
@@ -24,7 +25,8 @@ REGISTER_OP("ParallelMapDataset")
     .Attr("use_inter_op_parallelism: bool = true")
     .Attr("sloppy: bool = false")
     .Attr("preserve_cardinality: bool = false")
-    .Doc("Applies `f` to several elements at once.");
+    .Doc(R"(Applies `f` to several elements at once.
+use_inter_op_parallelism: Ignored: a hint about speed.)");
 
 REGISTER_OP("ExperimentalMapAndBatchDataset")
     .Input("input_dataset: variant")

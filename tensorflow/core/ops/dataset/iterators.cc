@@ -4,23 +4,17 @@
 namespace headrace {
 namespace {
 
-REGISTER_OP("Iterator")
-    .Output("handle: resource")
-    .Attr("shared_name: string")
-    .Attr("container: string")
-    .With(ElementAttrs)
-    .SetIsStateful()
-    .SetShapeFn(ScalarShape)
-    .Doc("Names an iterator, which MakeIterator starts.");
-
-REGISTER_OP("IteratorV2")
-    .Output("handle: resource")
-    .Attr("shared_name: string")
-    .Attr("container: string")
-    .With(ElementAttrs)
-    .SetIsStateful()
-    .SetShapeFn(ScalarShape)
-    .Doc("Names an iterator, which MakeIterator starts.");
+void NamesIterator(OpBuilder& op) {
+  op.Output("handle: resource")
+      .Attr("shared_name: string")
+      .Attr("container: string")
+      .With(ElementAttrs)
+      .SetIsStateful()
+      .SetShapeFn(ScalarShape)
+      .Doc("Names an iterator, which MakeIterator starts.");
+}
+REGISTER_OP("Iterator").With(NamesIterator);
+REGISTER_OP("IteratorV2").With(NamesIterator);
 
 REGISTER_OP("OneShotIterator")
     .Output("handle: resource")
@@ -39,21 +33,16 @@ REGISTER_OP("MakeIterator")
     .SetShapeFn(ScalarArgumentsShape)
     .Doc("Puts an iterator at the start of a dataset.");
 
-REGISTER_OP("IteratorGetNext")
-    .Input("iterator: resource")
-    .Output("components: output_types")
-    .With(ElementAttrs)
-    .SetIsStateful()
-    .SetShapeFn(ElementShape)
-    .Doc("Yields the next element, or fails with OutOfRange.");
-
-REGISTER_OP("IteratorGetNextSync")
-    .Input("iterator: resource")
-    .Output("components: output_types")
-    .With(ElementAttrs)
-    .SetIsStateful()
-    .SetShapeFn(ElementShape)
-    .Doc("Yields the next element, or fails with OutOfRange.");
+void YieldsNextElement(OpBuilder& op) {
+  op.Input("iterator: resource")
+      .Output("components: output_types")
+      .With(ElementAttrs)
+      .SetIsStateful()
+      .SetShapeFn(ElementShape)
+      .Doc("Yields the next element, or fails with OutOfRange.");
+}
+REGISTER_OP("IteratorGetNext").With(YieldsNextElement);
+REGISTER_OP("IteratorGetNextSync").With(YieldsNextElement);
 
 REGISTER_OP("IteratorGetNextAsOptional")
     .Input("iterator: resource")
@@ -70,23 +59,17 @@ REGISTER_OP("IteratorToStringHandle")
     .SetShapeFn(ScalarArgumentsShape)
     .Doc("Names an iterator by a string, which can be fetched and fed.");
 
-REGISTER_OP("IteratorFromStringHandle")
-    .Input("string_handle: string")
-    .Output("resource_handle: resource")
-    .Attr("output_types: list(type) >= 0 = []")
-    .Attr("output_shapes: list(shape) >= 0 = []")
-    .SetIsStateful()
-    .SetShapeFn(ScalarArgumentsShape)
-    .Doc("The inverse of IteratorToStringHandle.");
-
-REGISTER_OP("IteratorFromStringHandleV2")
-    .Input("string_handle: string")
-    .Output("resource_handle: resource")
-    .Attr("output_types: list(type) >= 0 = []")
-    .Attr("output_shapes: list(shape) >= 0 = []")
-    .SetIsStateful()
-    .SetShapeFn(ScalarArgumentsShape)
-    .Doc("The inverse of IteratorToStringHandle.");
+void FindsIterator(OpBuilder& op) {
+  op.Input("string_handle: string")
+      .Output("resource_handle: resource")
+      .Attr("output_types: list(type) >= 0 = []")
+      .Attr("output_shapes: list(shape) >= 0 = []")
+      .SetIsStateful()
+      .SetShapeFn(ScalarArgumentsShape)
+      .Doc("The inverse of IteratorToStringHandle.");
+}
+REGISTER_OP("IteratorFromStringHandle").With(FindsIterator);
+REGISTER_OP("IteratorFromStringHandleV2").With(FindsIterator);
 
 REGISTER_OP("DatasetToSingleElement")
     .Input("dataset: variant")
@@ -108,7 +91,8 @@ REGISTER_OP("ReduceDataset")
     .Attr("use_inter_op_parallelism: bool = true")
     .SetIsStateful()
     .SetShapeFn(ElementShape)
-    .Doc("Folds a dataset into one state.");
+    .Doc(R"(Folds a dataset into one state.
+use_inter_op_parallelism: Ignored: a hint about speed.)");
 
 REGISTER_OP("ExperimentalDatasetToTFRecord")
     .Input("input_dataset: variant")

@@ -10,7 +10,12 @@ void IfSignature(OpBuilder& op) {
   op.Attr("then_branch: func").Attr("else_branch: func");
   op.Doc("Calls one function or the other on `input`, as the boolean scalar `cond` says.");
 }
-REGISTER_OP("If").With(IfSignature).Attr("output_shapes: list(shape) = []").SetIsStateful();
+REGISTER_OP("If")
+    .With(IfSignature)
+    .Attr("output_shapes: list(shape) = []")
+    .SetIsStateful()
+    .Doc(R"(Is StatelessIf for branches that may have state.
+output_shapes: Ignored: the outputs' shapes are unknown until they are made.)");
 REGISTER_OP("StatelessIf").With(IfSignature);
 
 void WhileSignature(OpBuilder& op) {
@@ -22,7 +27,10 @@ REGISTER_OP("While")
     .With(WhileSignature)
     .Attr("output_shapes: list(shape) = []")
     .Attr("parallel_iterations: int = 10")
-    .SetIsStateful();
+    .SetIsStateful()
+    .Doc(R"(Is StatelessWhile for functions that may have state.
+output_shapes: Ignored: the outputs' shapes are unknown until they are made.
+parallel_iterations: Ignored: iterations run one after another.)");
 REGISTER_OP("StatelessWhile").With(WhileSignature);
 
 }  // namespace

@@ -138,7 +138,8 @@ REGISTER_OP("RestoreSlice")
     .Attr("preferred_shard: int = -1")
     .SetIsStateful()
     .SetShapeFn(RestoreOneShape)
-    .Doc("Like Restore, for a slice.");
+    .Doc(R"(Like Restore, for a slice.
+preferred_shard: A hint, which is not needed.)");
 
 absl::Status MergeCheckpointsShape(ShapeContext& c) {
   TF_RETURN_IF_ERROR(c.CheckRank("checkpoint_prefixes", 1));

@@ -64,7 +64,10 @@ REGISTER_OP("TensorSummary")
     .Attr("labels: list(string) = []")
     .Attr("display_name: string = ''")
     .SetShapeFn(ScalarShape)
-    .Doc("Records a tensor under this node's name. The attributes are for readers of the graph.");
+    .Doc(R"(Records a tensor under this node's name.
+description: Not recorded: it is for readers of the graph.
+labels: Likewise.
+display_name: Likewise.)");
 
 REGISTER_OP("TensorSummaryV2")
     .Input("tag: string")

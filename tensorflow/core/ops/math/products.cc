@@ -45,7 +45,9 @@ REGISTER_OP("SparseMatMul")
     .Attr("Ta: {float, bfloat16} = float")
     .Attr("Tb: {float, bfloat16} = float")
     .SetShapeFn(MatMulShape)
-    .Doc("MatMul in float. The hints that an operand is mostly zeros make no difference.");
+    .Doc(R"(MatMul in float.
+a_is_sparse: Ignored: a hint that `a` is mostly zeros.
+b_is_sparse: Ignored too.)");
 
 template <auto kCombineBatches>
 absl::Status BatchMatMulShape(ShapeContext& c) {

@@ -98,12 +98,19 @@ REGISTER_OP("Conv2D")
     .With(Conv2DAttrs)
     .Doc(R"(Correlates each image with a bank of filters.
 filter: `[height, width, in_channels, out_channels]`. An input with a multiple of `in_channels` is
-  cut into groups, each of which makes its share of the output channels.)");
+  cut into groups, each of which makes its share of the output channels.
+use_cudnn_on_gpu: Ignored: a GPU always uses cuDNN.)");
 REGISTER_OP("Conv2DBackpropInput")
     .Input("input_sizes: int32")
     .With(BackpropInput<GroupedChannels>)
-    .With(Conv2DAttrs);
-REGISTER_OP("Conv2DBackpropFilter").With(BackpropFilter<GroupedChannels>).With(Conv2DAttrs);
+    .With(Conv2DAttrs)
+    .Doc(R"(The gradient of Conv2D with respect to its input: a transposed convolution.
+use_cudnn_on_gpu: Ignored: a GPU always uses cuDNN.)");
+REGISTER_OP("Conv2DBackpropFilter")
+    .With(BackpropFilter<GroupedChannels>)
+    .With(Conv2DAttrs)
+    .Doc(R"(The gradient of Conv2D with respect to its filter.
+use_cudnn_on_gpu: Ignored: a GPU always uses cuDNN.)");
 
 void DepthwiseAttrs(OpBuilder& op) {
   op.With(FloatT)

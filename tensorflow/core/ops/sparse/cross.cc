@@ -59,7 +59,8 @@ REGISTER_OP("SparseFeatureCross")
     .Attr("out_type: {int64, string}")
     .Attr("internal_type: {int64, string}")
     .SetShapeFn(SparseCrossShape)
-    .Doc("Is SparseCross with an older and weaker hash, which has no key.");
+    .Doc(R"(Is SparseCross with an older and weaker hash, which has no key.
+internal_type: Makes no difference to the result.)");
 
 }  // namespace
 }  // namespace headrace

@@ -32,11 +32,13 @@ REGISTER_OP("StringStrip").With(StringToString).Doc("Removes ASCII white space f
 REGISTER_OP("StringLower")
     .With(StringToString)
     .Attr("encoding: string = ''")
-    .Doc("Puts ASCII letters in lower case. `encoding` must be empty.");
+    .Doc(R"(Puts letters in lower case.
+encoding: Empty for ASCII's letters alone, or `utf-8`.)");
 REGISTER_OP("StringUpper")
     .With(StringToString)
     .Attr("encoding: string = ''")
-    .Doc("Puts ASCII letters in upper case. `encoding` must be empty.");
+    .Doc(R"(Puts letters in upper case.
+encoding: Empty for ASCII's letters alone, or `utf-8`.)");
 REGISTER_OP("EncodeBase64")
     .With(StringToString)
     .Attr("pad: bool = false")
