@@ -1,7 +1,7 @@
 #pragma once
 
 #include "tensorflow/core/common_runtime/cluster.h"
-#include "tensorflow/core/distributed_runtime/worker.h"
+#include "tensorflow/core/distributed_runtime/task.h"
 
 namespace headrace {
 

@@ -145,6 +145,7 @@ absl::Status Master::ExtendSession(const tensorflow::ExtendSessionRequest& reque
 absl::Status Master::PartialRunSetup(const tensorflow::PartialRunSetupRequest& request,
                                      tensorflow::PartialRunSetupResponse& reply,
                                      const RunOptions& options) {
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   TF_ASSIGN_OR_RETURN(const auto client, FindClient(request.session_handle()));
   Signature signature = SignatureIn(request);
   signature.feeds.assign(request.feed().begin(), request.feed().end());
@@ -157,6 +158,7 @@ absl::Status Master::RunStep(rpc::IncomingCall& call) {
   tensorflow::RunStepRequest request;
   TF_ASSIGN_OR_RETURN(Tensors feeds, call.request().Decode(request, kRunStepFeeds,
                                                            task_.devices->host().allocator()));
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   TF_ASSIGN_OR_RETURN(const auto client, FindClient(request.session_handle()));
   Signature signature = SignatureIn(request);
   for (const rpc::NamedTensor& feed : feeds) signature.feeds.push_back(feed.name);
@@ -168,6 +170,7 @@ absl::Status Master::RunStep(rpc::IncomingCall& call) {
 
 absl::Status Master::MakeCallable(const tensorflow::MakeCallableRequest& request,
                                   tensorflow::MakeCallableResponse& reply, const RunOptions&) {
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   const tensorflow::CallableOptions& options = request.options();
   if (!options.tensor_connection().empty() || !options.feed_devices().empty() ||
       !options.fetch_devices().empty()) {
@@ -185,6 +188,7 @@ absl::Status Master::RunCallable(rpc::IncomingCall& call) {
   tensorflow::RunCallableRequest request;
   TF_ASSIGN_OR_RETURN(Tensors feeds, call.request().Decode(request, kRunCallableFeeds,
                                                            task_.devices->host().allocator()));
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   TF_ASSIGN_OR_RETURN(const auto client, FindClient(request.session_handle()));
   std::unique_lock lock(client->mutex);
   const auto found = client->callables.find(request.handle());

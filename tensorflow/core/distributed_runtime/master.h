@@ -6,7 +6,8 @@
 #include <mutex>
 
 #include "tensorflow/core/distributed_runtime/deferred_session.h"
-#include "tensorflow/core/distributed_runtime/worker.h"
+#include "tensorflow/core/distributed_runtime/recent_requests.h"
+#include "tensorflow/core/distributed_runtime/task.h"
 #include "tensorflow/core/graph/graph.h"
 
 namespace headrace {
@@ -57,6 +58,7 @@ class Master : public std::enable_shared_from_this<Master> {
   void EndSessions(const absl::Status& reason);
 
   const Task task_;
+  RecentRequests requests_;
   std::mutex mutex_;
   absl::Status stopped_;
   std::list<std::weak_ptr<DeferredSession>> sessions_;

@@ -7,6 +7,7 @@
 #include "tensorflow/core/distributed_runtime/interfaces.h"
 #include "tensorflow/core/distributed_runtime/master.h"
 #include "tensorflow/core/distributed_runtime/remote_session.h"
+#include "tensorflow/core/distributed_runtime/worker.h"
 
 namespace headrace {
 namespace {
@@ -35,6 +36,14 @@ void WarnOfOpenPort(const std::string& address) {
   });
 }
 
+absl::Status RefuseCompression(const tensorflow::RPCOptions& options) {
+  if (options.compression_algorithm().empty() && options.compression_level() == 0) {
+    return absl::OkStatus();
+  }
+  return errors::Unimplemented(
+      "RPCOptions.compression_algorithm and compression_level are not supported");
+}
+
 class GrpcServer final : public Server {
  public:
   ~GrpcServer() override { Stop(); }
@@ -51,6 +60,7 @@ class GrpcServer final : public Server {
           "grpc+verbs cannot encrypt tensors, so it is refused with TLS");
     }
     Task task = {definition.default_session_config()};
+    TF_RETURN_IF_ERROR(RefuseCompression(task.config.rpc_options()));
     TF_ASSIGN_OR_RETURN(const SessionOptions options, FromProto(task.config));
     TF_ASSIGN_OR_RETURN(task.peers, Peers::Make(definition, settings));
     name_ = task.peers->own_task();
@@ -136,14 +146,13 @@ absl::StatusOr<std::shared_ptr<rpc::Channel>> ChannelToMaster(std::string_view t
 
 absl::StatusOr<tensorflow::ConfigProto> ConfigOf(const SessionOptions& options) {
   tensorflow::ConfigProto config;
-  if (!config.ParseFromString(options.proto))
+  if (!config.ParseFromString(options.proto)) {
     return errors::InvalidArgument("Malformed ConfigProto");
+  }
   if (options.target.empty() && !config.cluster_def().job().empty()) {
     return errors::InvalidArgument("ConfigProto.cluster_def needs a grpc:// target");
   }
-  if (!config.rpc_options().compression_algorithm().empty() && !options.target.empty()) {
-    return errors::Unimplemented("RPCOptions.compression_algorithm is not supported");
-  }
+  if (!options.target.empty()) TF_RETURN_IF_ERROR(RefuseCompression(config.rpc_options()));
   return config;
 }
 

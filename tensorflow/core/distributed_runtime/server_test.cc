@@ -16,6 +16,7 @@ namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
+using ::testing::Not;
 
 constexpr char kFirst[] = "/job:ps/replica:0/task:0/device:CPU:0";
 constexpr char kSecond[] = "/job:ps/replica:0/task:0/device:CPU:1";
@@ -44,6 +45,11 @@ class ServerTest : public ::testing::Test {
     RunOptions options;
     options.timeout = std::chrono::seconds(60);
     return CallOne(method, {channel_, std::move(request)}, options);
+  }
+
+  template <typename Message>
+  absl::Status Send(const char* method, const Message& request) {
+    return Call(method, rpc::Payload::Encode(request)).status();
   }
 
   // Registers and runs a piece that receives "x" from the client, and sends it `result`. In the
@@ -114,6 +120,47 @@ TEST_F(ServerTest, SaysWhatIsWrongWithAPiece) {
   };
   for (const auto& [nodes, message] : cases) {
     EXPECT_THAT(RunPiece(nodes, "y", Tensor::Scalar(1.0f)).status().message(), HasSubstr(message));
+  }
+}
+
+TEST_F(ServerTest, RefusesWhatAForeignMasterAsksInVain) {
+  const auto watches = Text<tensorflow::RegisterGraphRequest>(
+      "debug_options { debug_tensor_watch_opts { node_name: 'x' } }");
+  EXPECT_THAT(Send(TF_WORKER_METHOD(RegisterGraph), watches).message(), HasSubstr("debug_options"));
+  const auto none = Text<tensorflow::RegisterGraphRequest>("debug_options { global_step: -1 }");
+  EXPECT_TRUE(Send(TF_WORKER_METHOD(RegisterGraph), none).ok());
+  const auto costs = Text<tensorflow::RunGraphRequest>("exec_opts { record_costs: true }");
+  EXPECT_THAT(Send(TF_WORKER_METHOD(RunGraph), costs).message(), HasSubstr("record_costs"));
+}
+
+TEST_F(ServerTest, RecognisesARepeatedCall) {
+  int64_t last_id = 0;
+  const auto check = [&](const char* method, auto request) {
+    for (const int64_t id : {int64_t{0}, int64_t{0}, ++last_id}) {
+      request.set_request_id(id);
+      EXPECT_THAT(Send(method, request).message(), Not(HasSubstr("twice"))) << method;
+    }
+    const absl::Status repeated = Send(method, request);
+    EXPECT_TRUE(absl::IsAborted(repeated)) << method;
+    EXPECT_THAT(repeated.message(), HasSubstr("received twice")) << method;
+  };
+  check(TF_MASTER_METHOD(RunStep), tensorflow::RunStepRequest());
+  check(TF_MASTER_METHOD(PartialRunSetup), tensorflow::PartialRunSetupRequest());
+  check(TF_MASTER_METHOD(MakeCallable), tensorflow::MakeCallableRequest());
+  check(TF_MASTER_METHOD(RunCallable), tensorflow::RunCallableRequest());
+  check(TF_WORKER_METHOD(RunGraph), tensorflow::RunGraphRequest());
+  check(TF_WORKER_METHOD(RecvTensor), tensorflow::RecvTensorRequest());
+}
+
+TEST_F(ServerTest, RefusesCompression) {
+  for (const std::string option : {"compression_level: 2", "compression_algorithm: 'gzip'"}) {
+    const auto definition = Text<tensorflow::ServerDef>(
+        "protocol: 'grpc' default_session_config { rpc_options { " + option + " } }");
+    EXPECT_TRUE(absl::IsUnimplemented(Server::Make(definition.SerializeAsString()).status()));
+    SessionOptions options;
+    options.target = server_->target();
+    options.proto = definition.default_session_config().SerializeAsString();
+    EXPECT_TRUE(absl::IsUnimplemented(Reset(options, {}, {})));
   }
 }
 

@@ -42,6 +42,7 @@ void Transfers::AddHandlers(rpc::Handlers& handlers) {
 absl::Status Transfers::RecvTensor(const std::shared_ptr<rpc::IncomingCall>& call) {
   tensorflow::RecvTensorRequest request;
   TF_RETURN_IF_ERROR(call->request().Decode(request).status());
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   TF_ASSIGN_OR_RETURN(const TransferSource source, TransferSource::Of(request.rendezvous_key()));
   if (absl::c_none_of(devices_->all(), [&](const auto& device) {
         return device->attributes().incarnation == source.incarnation;

@@ -11,6 +11,7 @@
 #include "tensorflow/core/common_runtime/local_rendezvous.h"
 #include "tensorflow/core/distributed_runtime/peers.h"
 #include "tensorflow/core/distributed_runtime/rdma/remote_memory.h"
+#include "tensorflow/core/distributed_runtime/recent_requests.h"
 
 namespace headrace {
 
@@ -77,6 +78,7 @@ class Transfers : public std::enable_shared_from_this<Transfers> {
 
   const std::shared_ptr<LocalDevices> devices_;
   const std::shared_ptr<rdma::RemoteMemory> memory_;
+  RecentRequests requests_;
   std::mutex mutex_;
   absl::flat_hash_map<int64_t, std::weak_ptr<TaskRendezvous>> steps_;
 };

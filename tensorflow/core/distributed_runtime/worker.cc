@@ -33,20 +33,6 @@ absl::StatusOr<std::map<std::string, Graph>> GraphsByDevice(const tensorflow::Gr
 
 }  // namespace
 
-absl::StatusOr<Task> Task::ForSession(const tensorflow::CreateWorkerSessionRequest& request) const {
-  Task task = *this;
-  const bool has_own_cluster = request.server_def().cluster().job_size() > 0;
-  if (has_own_cluster) {
-    TF_ASSIGN_OR_RETURN(task.peers, Peers::Make(request.server_def(), peers->settings()));
-  }
-  if (has_own_cluster || request.isolate_session_state()) {
-    TF_ASSIGN_OR_RETURN(const SessionOptions options, FromProto(config));
-    TF_ASSIGN_OR_RETURN(task.devices,
-                        LocalDevices::Make(options, task.peers->own_task(), devices.get()));
-  }
-  return task;
-}
-
 struct Worker::Piece {
   std::shared_ptr<TaskRuntime> runtime;  // Before the graphs, which it must outlive.
   TaskRuntime::Pieces graphs;
@@ -124,6 +110,11 @@ absl::StatusOr<std::shared_ptr<Worker::Session>> Worker::FindSession(const std::
 
 absl::Status Worker::RegisterGraph(const tensorflow::RegisterGraphRequest& request,
                                    tensorflow::RegisterGraphResponse& reply, const RunOptions&) {
+  if (request.debug_options().debug_tensor_watch_opts_size() > 0) {
+    return errors::Unimplemented("RegisterGraphRequest.debug_options is not supported: tensors of ",
+                                 task_.peers->own_task(),
+                                 " can be watched only from a Headrace master");
+  }
   tensorflow::ConfigProto config = task_.config;
   config.clear_operation_timeout_in_ms();  // The master keeps the time.
   *config.mutable_graph_options()->mutable_optimizer_options() =
@@ -182,6 +173,7 @@ absl::StatusOr<std::shared_ptr<Worker::Step>> Worker::FindOrAddStep(
 absl::Status Worker::RunGraph(rpc::IncomingCall& call) {
   tensorflow::RunGraphRequest request;
   TF_ASSIGN_OR_RETURN(auto sends, call.request().Decode(request, kRunGraphSends));
+  TF_RETURN_IF_ERROR(requests_.Admit(request.request_id()));
   tensorflow::RunGraphResponse reply;
   const auto receipts = Run(request, std::move(sends), call.ended(), reply);
   // Its CleanupGraph may have overtaken a call that the master has given up.
@@ -193,6 +185,10 @@ absl::Status Worker::RunGraph(rpc::IncomingCall& call) {
 absl::StatusOr<std::vector<rpc::NamedTensor>> Worker::Run(
     const tensorflow::RunGraphRequest& request, std::vector<rpc::NamedTensor> sends,
     Cancellation& call_ended, tensorflow::RunGraphResponse& reply) {
+  if (request.exec_opts().record_costs()) {
+    return errors::Unimplemented("ExecutorOpts.record_costs is not supported: the master's ",
+                                 "GraphOptions.build_cost_model asks for it");
+  }
   TF_ASSIGN_OR_RETURN(const std::shared_ptr<Step> step, FindOrAddStep(request));
   TaskRendezvous& rendezvous = *step->rendezvous;
   RunOptions options;

@@ -4,20 +4,10 @@
 #include <memory>
 #include <mutex>
 
-#include "tensorflow/core/distributed_runtime/transfers.h"
+#include "tensorflow/core/distributed_runtime/recent_requests.h"
+#include "tensorflow/core/distributed_runtime/task.h"
 
 namespace headrace {
-
-// What a server's master and worker share.
-struct Task {
-  // The devices and peers of a session, which may bring a cluster of its own or ask for isolation.
-  absl::StatusOr<Task> ForSession(const tensorflow::CreateWorkerSessionRequest& request) const;
-
-  tensorflow::ConfigProto config;
-  std::shared_ptr<LocalDevices> devices;
-  std::shared_ptr<Peers> peers;
-  std::shared_ptr<Transfers> transfers;
-};
 
 // tensorflow.WorkerService: runs the pieces that masters register. Thread-safe.
 class Worker : public std::enable_shared_from_this<Worker> {
@@ -59,6 +49,7 @@ class Worker : public std::enable_shared_from_this<Worker> {
   void EndSession(const std::string& handle, const absl::Status& reason);
 
   const Task task_;
+  RecentRequests requests_;
   std::mutex mutex_;
   absl::Status stopped_;
   std::map<std::string, std::shared_ptr<Session>> sessions_;
