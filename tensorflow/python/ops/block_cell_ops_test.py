@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tensorflow as tf
+from tensorflow.python import pywrap_tensorflow as c_api
 
 RANDOM = np.random.default_rng(0)
 LSTM_SHAPES = [(2, 4), (2, 4), (7, 16), (4,), (4,), (4,), (16,)]
@@ -66,3 +67,12 @@ def test_gru_cell_and_its_gradient():
   dx, dh, dc, dru = _stored("GRUBlockCellGrad", [*inputs, r, u, c, grad], 4)
   actual = [dx, dh, tf.reduce_sum(dc, 0), tf.reduce_sum(dru, 0)]
   _check(actual, tf.gradients(h, [x, state, b_c, b_ru], grad))
+
+
+def test_the_c_api_says_how_to_upgrade():
+  stored = tf.GraphDef(node=[tf.NodeDef(name="y", op="BlockLSTM")]).SerializeToString()
+  graph = tf.Graph()
+  options = c_api.TF_NewImportGraphDefOptions()
+  with pytest.raises(tf.errors.NotFoundError, match=r"BlockLSTM.*in Python and save it again"):
+    c_api.TF_GraphImportGraphDefWithResults(graph._c_graph, stored, options)
+  c_api.TF_DeleteImportGraphDefOptions(options)

@@ -23,7 +23,7 @@ absl::flat_hash_map<std::string, std::string> ListSuccessors() {
     return absl::StrSplit(text, ' ');
   };
   for (const std::string& op :
-       words("Cholesky CholeskyGrad FFT FFT2D FFT3D IFFT IFFT2D IFFT3D MatrixBandPart "
+       words("Cholesky FFT FFT2D FFT3D IFFT IFFT2D IFFT3D MatrixBandPart "
              "MatrixDeterminant MatrixDiag MatrixDiagPart MatrixInverse MatrixSetDiag MatrixSolve "
              "MatrixSolveLs MatrixTriangularSolve SelfAdjointEigV2 Svd")) {
     successors["Batch" + op] = op;
@@ -34,17 +34,7 @@ absl::flat_hash_map<std::string, std::string> ListSuccessors() {
     successors[op] = op + "V3";
     successors[op + "V2"] = op + "V3";
   }
-  for (const std::string& op : words(
-           "StackPush StackPop StackClose FIFOQueue PaddingFIFOQueue PriorityQueue "
-           "RandomShuffleQueue QueueClose QueueDequeue QueueDequeueMany QueueDequeueUpTo "
-           "QueueEnqueue QueueEnqueueMany QueueIsClosed QueueSize FixedLengthRecordReader "
-           "IdentityReader TextLineReader TFRecordReader WholeFileReader ReaderNumRecordsProduced "
-           "ReaderNumWorkUnitsCompleted ReaderRead ReaderReadUpTo ReaderReset ReaderRestoreState "
-           "ReaderSerializeState HashTable MutableHashTable MutableHashTableOfTensors "
-           "InitializeTable InitializeTableFromTextFile LookupTableExport LookupTableFind "
-           "LookupTableImport LookupTableInsert LookupTableSize")) {
-    successors[op] = op + "V2";
-  }
+  for (const std::string& op : words("StackPush StackPop StackClose")) successors[op] = op + "V2";
   return successors;
 }
 
@@ -54,6 +44,16 @@ const OpDef* SuccessorOf(const std::string& op, const FunctionLibrary& library) 
   const auto found = successors.find(op);
   if (found == successors.end() || library.LookUpOp(op).ok()) return nullptr;
   return library.LookUpOp(found->second).value_or(nullptr);
+}
+
+// Python's importer builds these from its own cells, and a loop, before the graph comes here.
+absl::Status RefuseBlockCell(const NodeDef& node, const FunctionLibrary& library) {
+  static constexpr std::string_view kCells[] = {"BlockLSTM", "GRUBlockCell", "LSTMBlockCell"};
+  if (!absl::c_linear_search(kCells, absl::StripSuffix(node.op, "Grad"))) return absl::OkStatus();
+  const absl::Status found = library.LookUpOp(node.op).status();
+  if (found.ok()) return found;
+  return errors::Append(found, ", for node '", node.name, "'. Only Python's importer replaces ",
+                        "this op: load the graph in Python and save it again");
 }
 
 bool MakesHandle(const OpDef& op) {
@@ -97,6 +97,7 @@ absl::Status UpgradeLegacyOps(GraphDef& stored) {
   nodes.reserve(stored.nodes.size());
   std::vector<std::string> handles;
   for (NodeDef& node : stored.nodes) {
+    TF_RETURN_IF_ERROR(RefuseBlockCell(node, stored.library));
     if (HasExpansion(node.op) && !stored.library.LookUpOp(node.op).ok()) {
       const absl::StatusOr<std::vector<NodeDef>> parts = Expand(node, stored.library);
       if (!parts.ok()) return errors::Append(parts.status(), ", upgrading node '", node.name, "'");
