@@ -10,6 +10,7 @@ tf_cc_library(
     name = "debug",
     deps = [
         "//tensorflow/core/graph",
+        "//tensorflow/core/graph/serialization",
         "//tensorflow/core/lib/io",
         "//tensorflow/core/platform/files",
         "//tensorflow/core/protobuf:protos",

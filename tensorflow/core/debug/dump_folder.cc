@@ -11,6 +11,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "tensorflow/core/framework/summary.pb.h"
+#include "tensorflow/core/graph/serialization/export.h"
 #include "tensorflow/core/lib/io/coding.h"
 #include "tensorflow/core/platform/files/file_system.h"
 #include "tensorflow/core/util/proto_convert.h"
@@ -54,14 +55,8 @@ std::string JsonList(const std::vector<std::string>& names) {
 
 std::map<std::string, GraphDef> GraphsByDevice(const Graph& graph) {
   std::map<std::string, GraphDef> graphs;
-  for (const Node& node : graph.nodes()) {
-    std::vector<std::string> inputs;
-    for (const Endpoint input : node.inputs) {
-      inputs.push_back(input.index == 0 ? graph.node(input.node).name() : graph.NameOf(input));
-    }
-    for (const NodeId input : node.control_inputs) inputs.push_back("^" + graph.node(input).name());
-    graphs[node.device].nodes.push_back(
-        {node.name(), node.op().name, inputs, node.device, node.info->attrs()});
+  for (NodeId id = 0; id < graph.num_nodes(); ++id) {
+    graphs[graph.node(id).device].nodes.push_back(ExportNode(graph, id));
   }
   return graphs;
 }
