@@ -263,3 +263,16 @@ def test_repeat_flattens_and_is_differentiable():
 def test_unique_along_an_axis(sess, x, axis, y, idx):
   found = sess.run(array_ops.unique_v2(x, axis, tf.int64))
   assert (found.y.tolist(), found.idx.tolist(), found.idx.dtype) == (y, idx, np.int64)
+
+
+@pytest.mark.parametrize("where", [tf.where, tf.where_v2])
+def test_what_one_condition_chose_does_not_follow_its_variable(where):
+  variable = tf.Variable([1, 2])
+  chosen = where(hidden(True, []), variable, [0, 0])
+  with tf.control_dependencies([chosen]):
+    update = variable.assign_add([1, 1])
+  config = tf.ConfigProto()
+  config.graph_options.optimizer_options.opt_level = tf.OptimizerOptions.L0
+  with tf.Session(config=config) as session:
+    session.run(variable.initializer)
+    np.testing.assert_array_equal(session.run([chosen, update]), [[1, 2], [2, 3]])

@@ -56,6 +56,11 @@ def test_vocabulary_file_and_shards(tmp_path):
   path.write_bytes(b"\xef\xbb\xbf9\r\nb,x,1\r\n\r\nc,9\r\nd, 3")
   _, counts, _ = run(fixed(1, False, 2, vocab_file=str(path), num_shards=2, shard=1))
   assert counts == 0.75
+  _, counts, _ = run(fixed(1, False, 2, vocab_file=f"file://{path}", num_shards=2, shard=1))
+  assert counts == 0.75
+  path.write_text("1\n2\n", encoding="utf-16")
+  with pytest.raises(tf.errors.OpError, match="UTF-16"):
+    run(fixed(1, False, 2, vocab_file=str(path)))
 
 
 def test_all_candidates_and_accidental_hits():

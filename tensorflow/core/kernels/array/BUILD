@@ -8,6 +8,7 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/gpu:loop",
+        "//tensorflow/core/kernels/rows",
         "//tensorflow/core/kernels/state",
         "//tensorflow/core/ops/array",
     ],

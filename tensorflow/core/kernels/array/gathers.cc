@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {
@@ -57,7 +57,8 @@ absl::Status GatherNd(KernelContext& ctx) {
   const Tensor& indices = ctx.input(1);
   const int depth = static_cast<int>(indices.dim(-1));
   const int64_t count = indices.shape().Product(0, indices.rank() - 1);
-  TF_ASSIGN_OR_RETURN(const Dims rows, CheckedAddresses(indices, count, depth, params));
+  TF_ASSIGN_OR_RETURN(const Dims rows,
+                      CheckedAddresses(indices, count, depth, params, "param shape"));
   return GatherRows(ctx, params.Product(depth, params.rank()), 0, rows, count, 1);
 }
 REGISTER_KERNEL("GatherNd", kCpu, GatherNd);
@@ -69,8 +70,8 @@ absl::Status ScatterInto(Tensor& whole, const Tensor& indices, const Tensor& upd
   const int64_t count = indices.shape().Product(0, indices.rank() - 1);
   TF_ASSIGN_OR_RETURN(const Dims rows, CheckedAddresses(indices, count, depth, whole.shape()));
   const int64_t length = whole.shape().Product(depth, whole.rank());
-  const RowCopier copy(whole.dtype(), length);
   if (how == Scatter::kUpdate) {
+    const RowCopier copy(whole.dtype(), length);
     for (int64_t i = 0; i < count; ++i) copy(whole, rows[i], updates, i);
     return absl::OkStatus();
   }
@@ -81,11 +82,7 @@ absl::Status ScatterInto(Tensor& whole, const Tensor& indices, const Tensor& upd
     }
     return absl::OkStatus();
   }
-  TF_ASSIGN_OR_RETURN(const RowAdder add, FindRowAdder(whole.dtype(), how == Scatter::kSubtract));
-  for (int64_t i = 0; i < count; ++i) {
-    add(whole.mutable_bytes() + rows[i] * copy.bytes(), updates.bytes() + i * copy.bytes(), length);
-  }
-  return absl::OkStatus();
+  return AddRows(whole, rows, length, updates, how == Scatter::kSubtract);
 }
 
 absl::Status ScatterNd(KernelContext& ctx) {

@@ -1,9 +1,9 @@
 // Kernels that repeat or reorder elements along whole axes.
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
 #include "tensorflow/core/kernels/gpu/launch.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {

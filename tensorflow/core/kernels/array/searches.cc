@@ -5,7 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {

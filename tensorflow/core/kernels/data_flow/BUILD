@@ -7,5 +7,6 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/array",
+        "//tensorflow/core/kernels/rows",
     ],
 )

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {

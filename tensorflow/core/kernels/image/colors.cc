@@ -69,7 +69,7 @@ absl::Status MapPixels(KernelContext& ctx, Map map) {
         }
       }
     });
-    return SetNarrowed(ctx, 0, output);
+    return SetConvertedOutput(ctx, 0, output);
   });
 }
 
@@ -131,7 +131,7 @@ void ScaleAboutMeans(const T* in, int64_t pixels, int64_t depth, T factor, T* ou
 absl::Status AdjustContrast(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(Tensor output, WideOutput(ctx, 0, {0}));
   TF_ASSIGN_OR_RETURN(const Tensor input, WideInput(ctx, 0));
-  if (input.num_elements() == 0) return SetNarrowed(ctx, 0, output);
+  if (input.num_elements() == 0) return SetConvertedOutput(ctx, 0, output);
   const int64_t pixels = input.dim(-3) * input.dim(-2);
   const int64_t size = pixels * input.dim(-1);
   return Dispatch(kWideFloatTypes, input.dtype(), [&](auto zero) {
@@ -142,7 +142,7 @@ absl::Status AdjustContrast(KernelContext& ctx) {
                            ctx.input(1).scalar<float>(), output.mutable_data<T>() + at);
       }
     });
-    return SetNarrowed(ctx, 0, output);
+    return SetConvertedOutput(ctx, 0, output);
   });
 }
 REGISTER_KERNEL("AdjustContrastv2", kCpu, AdjustContrast);

@@ -136,7 +136,7 @@ absl::Status CropGradImage(KernelContext& ctx) {
     add(y.after + x.after, y.fraction * x.fraction);
   };
   grid.ForEachPoint(0, grads.dim(0), spread);
-  return SetNarrowed(ctx, 0, image);
+  return SetConvertedOutput(ctx, 0, image);
 }
 REGISTER_KERNEL("CropAndResizeGradImage", kCpu, CropGradImage);
 

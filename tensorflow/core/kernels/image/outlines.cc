@@ -71,7 +71,7 @@ absl::Status DrawBoxes(KernelContext& ctx) {
   for (int64_t i = 0; i < count; ++i) {
     Outline(boxes.data<float>() + 4 * i, color(i % boxes.dim(1)), i / boxes.dim(1), canvas);
   }
-  return SetNarrowed(ctx, 0, canvas);
+  return SetConvertedOutput(ctx, 0, canvas);
 }
 REGISTER_KERNEL("DrawBoundingBoxes", kCpu, DrawBoxes);
 REGISTER_KERNEL("DrawBoundingBoxesV2", kCpu, DrawBoxes);

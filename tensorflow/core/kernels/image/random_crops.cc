@@ -102,9 +102,9 @@ absl::Status SampleCrop(KernelContext& ctx, RandomSource& source) {
       Tensor::Vector<float>({crop.top / image.bottom, crop.left / image.right,
                              crop.bottom / image.bottom, crop.right / image.right});
   ctx.SetOutput(2, fractions.Reshaped({1, 1, 4}));
-  TF_RETURN_IF_ERROR(SetNarrowed(ctx, 0, Tensor::Vector<float>({crop.top, crop.left, 0})));
-  return SetNarrowed(ctx, 1,
-                     Tensor::Vector<float>({crop.bottom - crop.top, crop.right - crop.left, -1}));
+  TF_RETURN_IF_ERROR(SetConvertedOutput(ctx, 0, Tensor::Vector<float>({crop.top, crop.left, 0})));
+  return SetConvertedOutput(
+      ctx, 1, Tensor::Vector<float>({crop.bottom - crop.top, crop.right - crop.left, -1}));
 }
 REGISTER_KERNEL("SampleDistortedBoundingBox", kCpu, MakeKernel<RandomKernel<SampleCrop>>);
 REGISTER_KERNEL("SampleDistortedBoundingBoxV2", kCpu, MakeKernel<RandomKernel<SampleCrop>>);

@@ -132,7 +132,7 @@ absl::Status ResizeGradBy(KernelContext& ctx, Interpolation method) {
         type == DataType::kFloat ? FilterImages<float, float> : FilterImages<double, double>;
     apply(ctx, MakeImageFilter(ctx, method, output, grads).Transposed(), grads, output);
   }
-  return SetNarrowed(ctx, 0, output);
+  return SetConvertedOutput(ctx, 0, output);
 }
 
 template <Interpolation kMethod>

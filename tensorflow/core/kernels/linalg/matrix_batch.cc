@@ -55,8 +55,7 @@ absl::Status SolveBatch(KernelContext& ctx, Solver<double> real, Solver<complex1
   }
 
   for (int i = 0; i < ctx.num_outputs(); ++i) {
-    TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, outputs[i], ctx.output_type(i)));
-    ctx.SetOutput(i, std::move(output));
+    TF_RETURN_IF_ERROR(SetConvertedOutput(ctx, i, outputs[i]));
   }
   return absl::OkStatus();
 }

@@ -62,7 +62,7 @@ class MeanKernel final : public Kernel {
       // Only integers can fault, on an empty axis. That leaves the 0 which is their mean.
       divide_.Run(kScalarY, sums.bytes(), &divisor, sums.mutable_bytes(), sums.num_elements());
     }
-    return SetConvertedOutput(ctx, sums);
+    return SetConvertedOutput(ctx, 0, sums);
   }
 
  private:
@@ -87,7 +87,7 @@ absl::Status EuclideanNorm(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(result, MapToDoubles(ctx, "Square", result));
   TF_ASSIGN_OR_RETURN(result, ReduceAsAsked(ctx, Reduction::kSum, result));
   TF_ASSIGN_OR_RETURN(result, MapToDoubles(ctx, "Sqrt", result));
-  return SetConvertedOutput(ctx, result);
+  return SetConvertedOutput(ctx, 0, result);
 }
 REGISTER_KERNEL("EuclideanNorm", kCpu, EuclideanNorm);
 
@@ -152,7 +152,7 @@ absl::Status ArgExtreme(KernelContext& ctx) {
                            positions.mutable_data<int64_t>());
     return absl::OkStatus();
   }));
-  return SetConvertedOutput(ctx, positions);
+  return SetConvertedOutput(ctx, 0, positions);
 }
 REGISTER_KERNEL("ArgMax", kCpu, ArgExtreme<true>);
 REGISTER_KERNEL("ArgMin", kCpu, ArgExtreme<false>);
@@ -201,7 +201,7 @@ absl::Status Scan(KernelContext& ctx) {
                                  out.mutable_data<T>());
         return absl::OkStatus();
       }));
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("Cumsum", kCpu, Scan<false>);
 REGISTER_KERNEL("Cumprod", kCpu, Scan<true>);
@@ -222,7 +222,7 @@ absl::Status Cross(KernelContext& ctx) {
     }
     return absl::OkStatus();
   }));
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("Cross", kCpu, Cross);
 

@@ -244,9 +244,9 @@ absl::StatusOr<Tensor> Converted(const KernelContext& ctx, const Tensor& x, Data
   return out;
 }
 
-absl::Status SetConvertedOutput(KernelContext& ctx, const Tensor& result) {
-  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, result, ctx.output_type(0)));
-  ctx.SetOutput(0, std::move(output));
+absl::Status SetConvertedOutput(KernelContext& ctx, int index, const Tensor& result) {
+  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, result, ctx.output_type(index)));
+  ctx.SetOutput(index, std::move(output));
   return absl::OkStatus();
 }
 

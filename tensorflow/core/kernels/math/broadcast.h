@@ -23,7 +23,7 @@ absl::StatusOr<Tensor> Expanded(const KernelContext& ctx, const Tensor& x, const
 // `x` in another type: itself, if it has that type already.
 absl::StatusOr<Tensor> Converted(const KernelContext& ctx, const Tensor& x, DataType type);
 
-// Makes `result`, converted if need be, the first output.
-absl::Status SetConvertedOutput(KernelContext& ctx, const Tensor& result);
+// Sets an output to `result`, converted to the output's type.
+absl::Status SetConvertedOutput(KernelContext& ctx, int index, const Tensor& result);
 
 }  // namespace headrace

@@ -36,10 +36,10 @@ class CastKernel final : public Kernel {
 
   absl::Status Compute(KernelContext& ctx) override {
     const Tensor& x = ctx.input(0);
-    if (x.dtype() == ctx.output_type(0)) return SetConvertedOutput(ctx, x);
+    if (x.dtype() == ctx.output_type(0)) return SetConvertedOutput(ctx, 0, x);
     if (kept_bits_ > 0) {
       TF_ASSIGN_OR_RETURN(const Tensor cut, WithFractionCut(ctx, x, kept_bits_));
-      return SetConvertedOutput(ctx, cut);
+      return SetConvertedOutput(ctx, 0, cut);
     }
     TF_ASSIGN_OR_RETURN(Tensor* out, ctx.AllocateOutput(0));
     return Map(ctx, cast_, x, *out);

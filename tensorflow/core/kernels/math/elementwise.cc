@@ -90,7 +90,13 @@ class AddNKernel final : public Kernel {
  public:
   absl::Status Init(const NodeInfo& node, Device&) override {
     if (node.num_inputs() == 1) return absl::OkStatus();
-    TF_ASSIGN_OR_RETURN(add_, Pointwise::Find("Add", node.output_types()[0]));
+    const DataType type = node.output_types()[0];
+    widens_ = node.num_inputs() > 2 && (type == DataType::kHalf || type == DataType::kBFloat16);
+    if (widens_) {
+      TF_ASSIGN_OR_RETURN(widen_, Pointwise::Cast(type, DataType::kFloat));
+      TF_ASSIGN_OR_RETURN(narrow_, Pointwise::Cast(DataType::kFloat, type));
+    }
+    TF_ASSIGN_OR_RETURN(add_, Pointwise::Find("Add", widens_ ? DataType::kFloat : type));
     return absl::OkStatus();
   }
 
@@ -101,22 +107,42 @@ class AddNKernel final : public Kernel {
     }
     TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({0, 1}, 0));
     if (ctx.num_inputs() == 2) return Map(ctx, add_, ctx.input(0), ctx.input(1), *out);
-    const int64_t size = add_.result_size();
+    const int64_t size = out->element_size();
+    const auto add = widens_ ? &AddNKernel::AddBlockAsFloats : &AddNKernel::AddBlock;
     ctx.ParallelFor(out->num_elements(), ctx.num_inputs() * size, [&](int64_t begin, int64_t end) {
-      constexpr int64_t kBlock = 2048;  // The partial sums stay in the nearest cache.
       for (; begin < end; begin += kBlock) {
-        std::byte* sum = out->mutable_bytes() + begin * size;
-        for (int i = 1; i < ctx.num_inputs(); ++i) {
-          add_.Run(kContiguous, i == 1 ? ctx.input(0).bytes() + begin * size : sum,
-                   ctx.input(i).bytes() + begin * size, sum, std::min(kBlock, end - begin));
-        }
+        (this->*add)(ctx, begin * size, std::min(kBlock, end - begin), out->mutable_bytes());
       }
     });
     return absl::OkStatus();
   }
 
  private:
+  static constexpr int64_t kBlock = 2048;  // The partial sums stay in the nearest cache.
+
+  void AddBlock(const KernelContext& ctx, int64_t offset, int64_t count, std::byte* out) const {
+    for (int i = 1; i < ctx.num_inputs(); ++i) {
+      add_.Run(kContiguous, (i == 1 ? ctx.input(0).bytes() : out) + offset,
+               ctx.input(i).bytes() + offset, out + offset, count);
+    }
+  }
+
+  void AddBlockAsFloats(const KernelContext& ctx, int64_t offset, int64_t count,
+                        std::byte* out) const {
+    float sum[kBlock];
+    float term[kBlock];
+    widen_.Run(kContiguous, ctx.input(0).bytes() + offset, nullptr, sum, count);
+    for (int i = 1; i < ctx.num_inputs(); ++i) {
+      widen_.Run(kContiguous, ctx.input(i).bytes() + offset, nullptr, term, count);
+      add_.Run(kContiguous, sum, term, sum, count);
+    }
+    narrow_.Run(kContiguous, sum, nullptr, out + offset, count);
+  }
+
   Pointwise add_;
+  bool widens_ = false;
+  Pointwise widen_;
+  Pointwise narrow_;
 };
 REGISTER_KERNEL("AddN", kCpu, MakeKernel<AddNKernel>);
 REGISTER_KERNEL("AccumulateNV2", kCpu, MakeKernel<AddNKernel>);
@@ -148,7 +174,7 @@ absl::Status Betainc(KernelContext& ctx) {
       out.mutable_data<double>()[i] = special::IncompleteBeta(at(0), at(1), at(2));
     }
   });
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("Betainc", kCpu, Betainc);
 

@@ -37,7 +37,7 @@ absl::Status LinSpace(KernelContext& ctx) {
   values[0] = start.scalar<double>();
   const double step = (values[last] - values[0]) / static_cast<double>(last);
   for (int64_t i = 1; i < last; ++i) values[i] = values[0] + static_cast<double>(i) * step;
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("LinSpace", kCpu, LinSpace);
 
@@ -81,7 +81,7 @@ absl::Status HistogramFixedWidth(KernelContext& ctx) {
     const double bin = value <= low ? 0 : (value - low) / width;
     ++counts[bin < static_cast<double>(bins) ? static_cast<int64_t>(bin) : bins - 1];
   }
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("HistogramFixedWidth", kCpu, HistogramFixedWidth);
 

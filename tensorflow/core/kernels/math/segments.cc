@@ -109,7 +109,7 @@ class UnsortedSegmentKernel final : public SegmentKernel {
     TF_RETURN_IF_ERROR(CheckIds("segment_ids", ids, shape->dim(0), /*may_be_negative=*/true));
     TF_ASSIGN_OR_RETURN(const Tensor out,
                         Combine(ctx, ctx.input(0), nullptr, ids, *shape, reduction()));
-    return SetConvertedOutput(ctx, out);
+    return SetConvertedOutput(ctx, 0, out);
   }
 };
 
@@ -132,7 +132,7 @@ class SortedSegmentKernel final : public SegmentKernel {
     const Shape shape = WithRows(segments, data.shape().DropFront(1));
     TF_ASSIGN_OR_RETURN(Tensor out, Combine(ctx, data, indices, ids, shape, gaps));
     if (divisor() != Divisor::kNone) TF_RETURN_IF_ERROR(DivideRows(ctx, out, ids, divisor(), out));
-    return SetConvertedOutput(ctx, out);
+    return SetConvertedOutput(ctx, 0, out);
   }
 };
 
@@ -151,7 +151,7 @@ class SparseSegmentGradKernel final : public SegmentKernel {
     TF_ASSIGN_OR_RETURN(Tensor scaled, ctx.AllocateTemp(grad.dtype(), grad.shape()));
     TF_RETURN_IF_ERROR(DivideRows(ctx, grad, ids, divisor(), scaled));
     TF_ASSIGN_OR_RETURN(const Tensor out, Combine(ctx, scaled, &ids, indices, *shape, reduction()));
-    return SetConvertedOutput(ctx, out);
+    return SetConvertedOutput(ctx, 0, out);
   }
 };
 

@@ -24,11 +24,8 @@ void SelectWords(const uint8_t* condition, const std::byte* t, const std::byte* 
 // Each element of `condition` chooses an equal share of `t` or `e`.
 absl::Status SelectShares(KernelContext& ctx, const Tensor& condition, const Tensor& t,
                           const Tensor& e) {
-  if (condition.num_elements() == 1 || t.num_elements() == 0) {
-    ctx.SetOutput(0, t.num_elements() == 0 || condition.scalar<bool>() ? t : e);
-    return absl::OkStatus();
-  }
   TF_ASSIGN_OR_RETURN(Tensor* out, ctx.ReuseInputOrAllocateOutput({1, 2}, 0));
+  if (out->num_elements() == 0) return absl::OkStatus();
   const int64_t share = t.num_elements() / condition.num_elements();
   const int64_t bytes = share * t.element_size();
   const auto select_words = !IsPlain(t.dtype()) ? nullptr

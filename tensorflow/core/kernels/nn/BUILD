@@ -15,9 +15,9 @@ tf_cc_library(
         "//tensorflow/core/codegen:highway",
         "//tensorflow/core/codegen/doubles",
         "//tensorflow/core/framework",
-        "//tensorflow/core/kernels/array",
         "//tensorflow/core/kernels/math:drivers",
         "//tensorflow/core/kernels/random",
+        "//tensorflow/core/kernels/rows",
         "//tensorflow/core/ops/nn:window",
     ],
 )

@@ -65,8 +65,8 @@ absl::Status MaxPoolWithArgmax(KernelContext& ctx) {
     });
     return absl::OkStatus();
   }));
-  TF_RETURN_IF_ERROR(SetNarrowed(ctx, 0, output));
-  return SetNarrowed(ctx, 1, places);
+  TF_RETURN_IF_ERROR(SetConvertedOutput(ctx, 0, output));
+  return SetConvertedOutput(ctx, 1, places);
 }
 REGISTER_KERNEL("MaxPoolWithArgmax", kCpu, MaxPoolWithArgmax).Types("T", kFloatTypes);
 

@@ -158,7 +158,7 @@ absl::Status BatchNorm(KernelContext& ctx) {
   const AffineMap map = {mean, factor.data(), nullptr, ctx.input(2).data<float>()};
   if (!in_row_order) MapByChannel(ctx, planes, map, x.data<float>(), nullptr, y);
   if (ctx.num_outputs() == 6) ctx.SetOutput(5, Tensor::Scalar(0.0F));  // Scratch, for cuDNN.
-  return SetNarrowed(ctx, 0, y);
+  return SetConvertedOutput(ctx, 0, y);
 }
 REGISTER_KERNEL("FusedBatchNorm", kCpu, BatchNorm);
 REGISTER_KERNEL("FusedBatchNormV2", kCpu, BatchNorm);
@@ -196,7 +196,7 @@ absl::Status BatchNormGrad(KernelContext& ctx) {
   }
   const AffineMap map = {mean, x_factor.data(), y_factor.data(), offset.data()};
   MapByChannel(ctx, planes, map, x.data<float>(), y_grad.data<float>(), x_grad);
-  return SetNarrowed(ctx, 0, x_grad);
+  return SetConvertedOutput(ctx, 0, x_grad);
 }
 REGISTER_KERNEL("FusedBatchNormGrad", kCpu, BatchNormGrad);
 REGISTER_KERNEL("FusedBatchNormGradV2", kCpu, BatchNormGrad);

@@ -117,7 +117,7 @@ absl::Status Dilation(KernelContext& ctx) {
     if (result.num_elements() > 0) Dilate<decltype(zero)>(ctx, windows, kPass, inputs, result);
     return absl::OkStatus();
   }));
-  return SetNarrowed(ctx, 0, result);
+  return SetConvertedOutput(ctx, 0, result);
 }
 REGISTER_KERNEL("Dilation2D", kCpu, Dilation<DilationPass::kForward>);
 REGISTER_KERNEL("Dilation2DBackpropInput", kCpu, Dilation<DilationPass::kInputGradient>);

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/random/philox.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/ops/nn/window.h"
 
 namespace headrace {

@@ -34,7 +34,7 @@ absl::Status Softmax(KernelContext& ctx) {
     const auto loop = kLog ? loops.log_softmax : loops.softmax;
     loop(logits.data<T>() + row * n, n, output.mutable_data<T>() + row * n);
   }));
-  return SetNarrowed(ctx, 0, output);
+  return SetConvertedOutput(ctx, 0, output);
 }
 REGISTER_KERNEL("Softmax", kCpu, Softmax<false>);
 REGISTER_KERNEL("LogSoftmax", kCpu, Softmax<true>);
@@ -55,8 +55,8 @@ absl::Status CrossEntropy(KernelContext& ctx) {
                : loops.cross_entropy(logits.data<T>() + at, labels.data<T>() + at, n,
                                      backprop.mutable_data<T>() + at);
   }));
-  TF_RETURN_IF_ERROR(SetNarrowed(ctx, 0, loss));
-  return SetNarrowed(ctx, 1, backprop);
+  TF_RETURN_IF_ERROR(SetConvertedOutput(ctx, 0, loss));
+  return SetConvertedOutput(ctx, 1, backprop);
 }
 REGISTER_KERNEL("SoftmaxCrossEntropyWithLogits", kCpu, CrossEntropy);
 
@@ -83,8 +83,8 @@ absl::Status SparseCrossEntropy(KernelContext& ctx) {
     loss.mutable_data<T>()[row] = std::log(normalizer.sum) + (normalizer.max - picked);
     out[label] -= 1;
   }));
-  TF_RETURN_IF_ERROR(SetNarrowed(ctx, 0, loss));
-  return SetNarrowed(ctx, 1, backprop);
+  TF_RETURN_IF_ERROR(SetConvertedOutput(ctx, 0, loss));
+  return SetConvertedOutput(ctx, 1, backprop);
 }
 REGISTER_KERNEL("SparseSoftmaxCrossEntropyWithLogits", kCpu, SparseCrossEntropy);
 
@@ -109,7 +109,7 @@ absl::Status L2Loss(KernelContext& ctx) {
     *loss.mutable_data<T>() = static_cast<T>(total / 2);
     return absl::OkStatus();
   }));
-  return SetNarrowed(ctx, 0, loss);
+  return SetConvertedOutput(ctx, 0, loss);
 }
 REGISTER_KERNEL("L2Loss", kCpu, L2Loss);
 

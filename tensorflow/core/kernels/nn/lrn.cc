@@ -84,7 +84,7 @@ absl::Status Lrn(KernelContext& ctx) {
       }
     }
   });
-  return SetNarrowed(ctx, 0, output);
+  return SetConvertedOutput(ctx, 0, output);
 }
 REGISTER_KERNEL("LRN", kCpu, Lrn);
 REGISTER_KERNEL("LRNGrad", kCpu, Lrn);

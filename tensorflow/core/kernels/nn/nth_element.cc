@@ -33,7 +33,7 @@ absl::Status NthElement(KernelContext& ctx) {
         });
         return absl::OkStatus();
       }));
-  return SetNarrowed(ctx, 0, result);
+  return SetConvertedOutput(ctx, 0, result);
 }
 REGISTER_KERNEL("NthElement", kCpu, NthElement);
 

@@ -15,8 +15,8 @@ inline absl::StatusOr<Tensor> WideInput(const KernelContext& ctx, int index) {
   return Converted(ctx, ctx.input(index), ComputeType(ctx.input(index).dtype()));
 }
 
-// Memory in which to compute an output for SetNarrowed, perhaps that of one of the `reusable`
-// inputs. Ask before WideInput, whose result holds on to the input.
+// Memory in which to compute an output for SetConvertedOutput, perhaps that of one of the
+// `reusable` inputs. Ask before WideInput, whose result holds on to the input.
 inline absl::StatusOr<Tensor> WideOutput(KernelContext& ctx, int index,
                                          std::initializer_list<int> reusable = {}) {
   const DataType type = ComputeType(ctx.output_type(index));
@@ -26,13 +26,6 @@ inline absl::StatusOr<Tensor> WideOutput(KernelContext& ctx, int index,
   }
   TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(index));
   return ctx.AllocateTemp(type, *shape);
-}
-
-// Sets an output to `value`, converted to the output's type.
-inline absl::Status SetNarrowed(KernelContext& ctx, int index, const Tensor& value) {
-  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, value, ctx.output_type(index)));
-  ctx.SetOutput(index, std::move(output));
-  return absl::OkStatus();
 }
 
 }  // namespace headrace

@@ -1,4 +1,4 @@
-// Padded and compressed bytes.
+// Raw and compressed bytes.
 
 #include <zlib.h>
 
@@ -10,19 +10,52 @@
 namespace headrace {
 namespace {
 
-absl::Status DecodePaddedRaw(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Tensor* const output, ctx.AllocateOutput(0));
-  const int64_t word = output->element_size();
-  const size_t length = output->dim(-1) * word;
-  char* const begin = output->mutable_data<char>();
+// Fills each row of `output` from a string, which is cut or padded with zeros to fit.
+void DecodeRows(const KernelContext& ctx, Tensor& output) {
+  const size_t length = output.dim(-1) * output.element_size();
+  char* const begin = output.mutable_data<char>();
   char* end = begin;
   for (const std::string& bytes : ctx.input(0).flat<std::string>()) {
     const size_t copied = bytes.copy(end, length);
     end = std::fill_n(end + copied, length - copied, 0);
   }
-  if (ctx.attr<bool>("little_endian") != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)) {
+  const DataType type = output.dtype();
+  if (type == DataType::kBool) {
+    std::transform(begin, end, begin, [](char byte) { return byte != 0; });
+  } else if (ctx.attr<bool>("little_endian") != (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)) {
+    const bool is_complex = type == DataType::kComplex64 || type == DataType::kComplex128;
+    const int64_t word = SizeOf(type) / (is_complex ? 2 : 1);  // The real part stays first.
     for (char* at = begin; at != end; at += word) std::reverse(at, at + word);
   }
+}
+
+absl::Status DecodeRaw(KernelContext& ctx) {
+  const auto strings = ctx.input(0).flat<std::string>();
+  const int64_t length = strings.empty() ? 0 : static_cast<int64_t>(strings[0].size());
+  for (size_t i = 1; i < strings.size(); ++i) {
+    if (strings[i].size() != strings[0].size()) {
+      return errors::InvalidArgument("DecodeRaw requires input strings to all be the same size, ",
+                                     "but element ", i, " has size ", strings[i].size(),
+                                     " != ", length);
+    }
+  }
+  const DataType type = ctx.output_type(0);
+  const int64_t size = SizeOf(type);
+  if (length % size != 0) {
+    return errors::InvalidArgument("Input to DecodeRaw has length ", length,
+                                   " that is not a multiple of ", size, ", the size of ", type);
+  }
+  Dims dims = ctx.input(0).shape().dims();
+  dims.push_back(length / size);
+  TF_ASSIGN_OR_RETURN(Tensor* const output, ctx.AllocateOutput(0, Shape(dims)));
+  DecodeRows(ctx, *output);
+  return absl::OkStatus();
+}
+REGISTER_KERNEL("DecodeRaw", kCpu, DecodeRaw);
+
+absl::Status DecodePaddedRaw(KernelContext& ctx) {
+  TF_ASSIGN_OR_RETURN(Tensor* const output, ctx.AllocateOutput(0));
+  DecodeRows(ctx, *output);
   return absl::OkStatus();
 }
 REGISTER_KERNEL("DecodePaddedRaw", kCpu, DecodePaddedRaw);

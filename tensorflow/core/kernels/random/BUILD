@@ -13,5 +13,6 @@ tf_cc_library(
         "//tensorflow/core/codegen:highway",
         "//tensorflow/core/framework",
         "//tensorflow/core/kernels/math:drivers",
+        "//tensorflow/core/lib/io",
     ],
 )

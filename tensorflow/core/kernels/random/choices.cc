@@ -71,9 +71,7 @@ absl::Status Multinomial(KernelContext& ctx, RandomSource& source) {
       }
     }
   });
-  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, choices, ctx.output_type(0)));
-  ctx.SetOutput(0, std::move(output));
-  return absl::OkStatus();
+  return SetConvertedOutput(ctx, 0, choices);
 }
 REGISTER_KERNEL("Multinomial", kCpu, MakeKernel<RandomKernel<Multinomial>>);
 REGISTER_KERNEL("StatelessMultinomial", kCpu, MakeKernel<RandomKernel<Multinomial>>);

@@ -1,11 +1,9 @@
 #include "tensorflow/core/kernels/random/class_distribution.h"
 
-#include <fstream>
-
 #include "absl/numeric/bits.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
-#include "absl/strings/strip.h"
+#include "tensorflow/core/lib/io/line_reader.h"
 
 namespace headrace {
 namespace {
@@ -73,19 +71,18 @@ class WeightedClasses final : public ClassDistribution {
 
 // The last comma-separated field of each line that is not blank.
 absl::StatusOr<std::vector<float>> ReadVocabulary(const std::string& path) {
-  std::ifstream file(path);
-  if (!file) return errors::NotFound("Cannot open the vocab_file ", path);
+  TF_ASSIGN_OR_RETURN(const auto reader, io::LineReader::Open(path));
   std::vector<float> counts;
-  std::string text;
-  for (int64_t number = 1; std::getline(file, text); ++number) {
-    const std::string_view line =
-        absl::StripAsciiWhitespace(absl::StripPrefix(text, "\xEF\xBB\xBF"));
+  for (int64_t number = 1;; ++number) {
+    std::string_view line;
+    TF_ASSIGN_OR_RETURN(const bool has_line, reader->Next(&line));
+    if (!has_line) return counts;
+    line = absl::StripAsciiWhitespace(line);
     if (line.empty()) continue;
     if (!absl::SimpleAtof(line.substr(line.rfind(',') + 1), &counts.emplace_back())) {
       return errors::InvalidArgument("Line ", number, " of ", path, " does not end in a number");
     }
   }
-  return counts;
 }
 
 absl::StatusOr<std::vector<double>> FixedWeights(const NodeInfo& node) {

@@ -77,12 +77,6 @@ double DrawPoisson(double rate, Draws& draws) {
   }
 }
 
-absl::Status SetConverted(KernelContext& ctx, const Tensor& doubles) {
-  TF_ASSIGN_OR_RETURN(Tensor output, Converted(ctx, doubles, ctx.output_type(0)));
-  ctx.SetOutput(0, std::move(output));
-  return absl::OkStatus();
-}
-
 template <double (*kDraw)(double, Draws&)>
 absl::Status DrawPerParameter(KernelContext& ctx, RandomSource& source) {
   TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
@@ -98,7 +92,7 @@ absl::Status DrawPerParameter(KernelContext& ctx, RandomSource& source) {
       samples.mutable_data<double>()[i] = kDraw(parameters.data<double>()[i % count], draws);
     }
   });
-  return SetConverted(ctx, samples);
+  return SetConvertedOutput(ctx, 0, samples);
 }
 REGISTER_KERNEL("RandomGamma", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawGamma>>>);
 REGISTER_KERNEL("RandomPoissonV2", kCpu, MakeKernel<RandomKernel<DrawPerParameter<DrawPoisson>>>);
@@ -132,7 +126,7 @@ absl::Status ParameterizedTruncatedNormal(KernelContext& ctx, RandomSource& sour
   TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
   TF_ASSIGN_OR_RETURN(Tensor samples, ctx.AllocateTemp(DataType::kDouble, *shape));
   const int64_t n = samples.num_elements();
-  if (n == 0) return SetConverted(ctx, samples);
+  if (n == 0) return SetConvertedOutput(ctx, 0, samples);
   std::vector<std::array<double, 4>> rows(shape->dim(0));
   for (int i = 0; i < 4; ++i) {
     TF_ASSIGN_OR_RETURN(const Tensor given, Converted(ctx, ctx.input(i + 1), DataType::kDouble));
@@ -157,7 +151,7 @@ absl::Status ParameterizedTruncatedNormal(KernelContext& ctx, RandomSource& sour
       samples.mutable_data<double>()[i] = std::clamp(x, min, max);
     }
   });
-  return SetConverted(ctx, samples);
+  return SetConvertedOutput(ctx, 0, samples);
 }
 REGISTER_KERNEL("ParameterizedTruncatedNormal", kCpu,
                 MakeKernel<RandomKernel<ParameterizedTruncatedNormal>>);
@@ -183,7 +177,7 @@ absl::Status RandomGammaGrad(KernelContext& ctx) {
           GammaSampleSlope(inputs[0].data<double>()[i], inputs[1].data<double>()[i]);
     }
   });
-  return SetConverted(ctx, slopes);
+  return SetConvertedOutput(ctx, 0, slopes);
 }
 REGISTER_KERNEL("RandomGammaGrad", kCpu, RandomGammaGrad);
 

@@ -1,8 +1,8 @@
 // Elementwise kernels on sparse tensors.
 
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/math/broadcast.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/sparse/values.h"
 
 namespace headrace {
@@ -91,17 +91,10 @@ REGISTER_KERNEL("SparseAddGrad", kCpu, SparseAddGrad);
 
 absl::Status SparseTensorDenseAdd(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const Sparse a, ReadSparse(ctx, 0));
-  TF_ASSIGN_OR_RETURN(const RowAdder add, FindRowAdder(a.values.dtype()));
   const std::byte* b = ctx.input(3).bytes();
   TF_ASSIGN_OR_RETURN(Tensor* sum, ctx.ReuseInputOrAllocateOutput({3}, 0));
   if (sum->bytes() != b) CopyElements(sum->dtype(), sum->mutable_bytes(), b, sum->num_elements());
-  const int64_t size = sum->element_size();
-  const std::byte* value = a.values.bytes();
-  for (const int64_t address : a.indices.Addresses(sum->shape())) {
-    add(sum->mutable_bytes() + address * size, value, 1);
-    value += size;
-  }
-  return absl::OkStatus();
+  return AddRows(*sum, a.indices.Addresses(sum->shape()), 1, a.values);
 }
 REGISTER_KERNEL("SparseTensorDenseAdd", kCpu, SparseTensorDenseAdd);
 

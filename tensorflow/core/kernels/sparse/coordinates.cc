@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "absl/strings/str_join.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/sparse/values.h"
 #include "tensorflow/core/lib/hash/fingerprint.h"
 

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/sparse/values.h"
 
 namespace headrace {

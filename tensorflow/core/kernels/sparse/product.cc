@@ -6,8 +6,8 @@
 
 #include "tensorflow/core/codegen/reducers.h"
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/math/broadcast.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/sparse/product_loops.h"
 #include "tensorflow/core/kernels/sparse/values.h"
 
@@ -109,7 +109,7 @@ absl::Status SparseTensorDenseMatMul(KernelContext& ctx) {
   const DataType type = AccumulatorType(a.values.dtype());
   TF_ASSIGN_OR_RETURN(const Shape* shape, ctx.OutputShape(0));
   TF_ASSIGN_OR_RETURN(Tensor out, ctx.AllocateTemp(type, *shape));
-  if (out.num_elements() == 0) return SetConvertedOutput(ctx, out);
+  if (out.num_elements() == 0) return SetConvertedOutput(ctx, 0, out);
 
   TF_ASSIGN_OR_RETURN(a.values, Converted(ctx, a.values, type));
   if (outer == 1) {
@@ -124,7 +124,7 @@ absl::Status SparseTensorDenseMatMul(KernelContext& ctx) {
     MultiplyCompressed<decltype(zero)>(ctx, rows, b, out);
     return absl::OkStatus();
   }));
-  return SetConvertedOutput(ctx, out);
+  return SetConvertedOutput(ctx, 0, out);
 }
 REGISTER_KERNEL("SparseTensorDenseMatMul", kCpu, SparseTensorDenseMatMul)
     .Types("T", kFloatTypes + kIndexTypes + kComplexTypes);

@@ -79,7 +79,7 @@ absl::Status SparseSoftmax(KernelContext& ctx) {
     total[row[i]] += y[i];
   }
   for (int64_t i = 0; i < count; ++i) y[i] /= total[row[i]];
-  return SetConvertedOutput(ctx, result);
+  return SetConvertedOutput(ctx, 0, result);
 }
 REGISTER_KERNEL("SparseSoftmax", kCpu, SparseSoftmax);
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tensorflow/core/codegen/reducers.h"
-#include "tensorflow/core/kernels/array/rows.h"
 #include "tensorflow/core/kernels/math/broadcast.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 namespace headrace {
 

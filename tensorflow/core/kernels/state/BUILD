@@ -7,5 +7,7 @@ tf_cc_library(
     deps = [
         "//tensorflow/core/codegen",
         "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/math:drivers",
+        "//tensorflow/core/kernels/rows",
     ],
 )

@@ -1,7 +1,7 @@
 // Making, reading and assigning resource variables.
 
-#include "tensorflow/core/kernels/state/rows.h"
 #include "tensorflow/core/kernels/state/variable_access.h"
+#include "tensorflow/core/kernels/state/variable_rows.h"
 
 namespace headrace {
 namespace {

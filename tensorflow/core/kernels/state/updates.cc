@@ -4,8 +4,10 @@
 #include <limits>
 
 #include "tensorflow/core/codegen/pointwise.h"
-#include "tensorflow/core/kernels/state/rows.h"
+#include "tensorflow/core/kernels/math/broadcast.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/state/variable_access.h"
+#include "tensorflow/core/kernels/state/variable_rows.h"
 
 namespace headrace {
 namespace {
@@ -63,6 +65,11 @@ class CombineKernel final : public Kernel {
     // Found beforehand, so that a failure changes nothing.
     if (primitive_ == "Div" && HasZeroInteger(updates)) {
       return errors::InvalidArgument("Integer division by zero: updates must not contain 0");
+    }
+    if (IsNarrowFloat(dtype_) && (primitive_ == "Add" || primitive_ == "Sub")) {
+      const Shape shape = {static_cast<int64_t>(rows.rows.size()), rows.length};
+      TF_ASSIGN_OR_RETURN(updates, Expanded(ctx, updates, shape));
+      return AddRows(variable, rows.rows, rows.length, updates, primitive_ == "Sub");
     }
     const Form form = updates.rank() == 0 ? kScalarY : kContiguous;
     const int64_t row_bytes = rows.length * variable.element_size();

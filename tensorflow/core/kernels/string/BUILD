@@ -6,7 +6,7 @@ tf_cc_library(
     name = "string",
     deps = [
         "//tensorflow/core/framework",
-        "//tensorflow/core/kernels/array",
+        "//tensorflow/core/kernels/rows",
         "//tensorflow/core/lib/hash",
         "//third_party:re2",
     ],

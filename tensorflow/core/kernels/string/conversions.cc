@@ -137,51 +137,5 @@ absl::Status DecodeBase64(KernelContext& ctx) {
 }
 REGISTER_KERNEL("DecodeBase64", kCpu, DecodeBase64);
 
-class DecodeRawKernel final : public Kernel {
- public:
-  absl::Status Init(const NodeInfo& node, Device& /*device*/) override {
-    constexpr bool kHostIsLittleEndian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-    type_ = node.attr<DataType>("out_type");
-    swap_ = node.attr<bool>("little_endian") != kHostIsLittleEndian;
-    return absl::OkStatus();
-  }
-
-  absl::Status Compute(KernelContext& ctx) override {
-    const auto strings = ctx.input(0).flat<std::string>();
-    const int64_t length = strings.empty() ? 0 : static_cast<int64_t>(strings[0].size());
-    for (size_t i = 1; i < strings.size(); ++i) {
-      if (strings[i].size() != strings[0].size()) {
-        return errors::InvalidArgument("DecodeRaw requires input strings to all be the same size, ",
-                                       "but element ", i, " has size ", strings[i].size(),
-                                       " != ", length);
-      }
-    }
-    const int64_t size = SizeOf(type_);
-    if (length % size != 0) {
-      return errors::InvalidArgument("Input to DecodeRaw has length ", length,
-                                     " that is not a multiple of ", size, ", the size of ", type_);
-    }
-    Dims dims = ctx.input(0).shape().dims();
-    dims.push_back(length / size);
-    TF_ASSIGN_OR_RETURN(Tensor* const output, ctx.AllocateOutput(0, Shape(dims)));
-    char* const begin = reinterpret_cast<char*>(output->mutable_bytes());
-    char* end = begin;
-    for (const std::string& bytes : strings) end = std::copy(bytes.begin(), bytes.end(), end);
-    if (type_ == DataType::kBool) {
-      std::transform(begin, end, begin, [](char byte) { return byte != 0; });
-    } else if (swap_) {
-      const bool is_complex = type_ == DataType::kComplex64 || type_ == DataType::kComplex128;
-      const int64_t word = is_complex ? size / 2 : size;  // The real part stays first.
-      for (char* at = begin; at != end; at += word) std::reverse(at, at + word);
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  DataType type_ = DataType::kFloat;
-  bool swap_ = false;
-};
-REGISTER_KERNEL("DecodeRaw", kCpu, MakeKernel<DecodeRawKernel>);
-
 }  // namespace
 }  // namespace headrace

@@ -9,7 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "tensorflow/core/framework/kernel.h"
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 #include "tensorflow/core/kernels/string/utf8.h"
 
 namespace headrace {

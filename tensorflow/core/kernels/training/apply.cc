@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "tensorflow/core/codegen/conversion.h"
-#include "tensorflow/core/kernels/state/rows.h"
 #include "tensorflow/core/kernels/state/variable_access.h"
+#include "tensorflow/core/kernels/state/variable_rows.h"
 #include "tensorflow/core/kernels/training/update_rules.h"
 #include "tensorflow/core/ops/training/optimizers.h"
 

@@ -1,8 +1,6 @@
 // The slices of a variable that a tensor of indices picks.
 #pragma once
 
-#include <vector>
-
 #include "tensorflow/core/framework/kernel.h"
 
 namespace headrace {
@@ -21,7 +19,7 @@ struct VariableRows {
                      absl::FunctionRef<void(int64_t, int64_t)> update) const;
 
   int64_t length = 0;  // Of a row, in elements.
-  std::vector<int64_t> rows;
+  Dims rows;
 };
 
 }  // namespace headrace

@@ -39,14 +39,23 @@ class RowCopier {
 using RowAdder = void (*)(std::byte* to, const std::byte* from, int64_t count);
 absl::StatusOr<RowAdder> FindRowAdder(DataType dtype, bool subtract = false);
 
+inline bool IsNarrowFloat(DataType dtype) {
+  return dtype == DataType::kHalf || dtype == DataType::kBFloat16;
+}
+
+// Adds row i of `terms` to row rows[i] of `sums`, or subtracts it. Narrow floats are rounded once,
+// however often a row is named. The tensors do not overlap.
+absl::Status AddRows(Tensor& sums, absl::Span<const int64_t> rows, int64_t length,
+                     const Tensor& terms, bool subtract = false);
+
 // The elements of an integer tensor, each within [0, limit). They are copied because the tensor may
 // be a variable, which another step could change after the check.
 absl::StatusOr<Dims> CheckedIndices(std::string_view name, const Tensor& indices, int64_t limit);
 
 // The same for `count` tuples of `depth` coordinates into the leading axes of `shape`: the position
-// of each among the slices that those axes hold.
+// of each among the slices that those axes hold. An error calls the shape `shape_name`.
 absl::StatusOr<Dims> CheckedAddresses(const Tensor& indices, int64_t count, int depth,
-                                      const Shape& shape);
+                                      const Shape& shape, std::string_view shape_name = "shape");
 
 // Sets an int32 or int64 output. Fails if a value does not fit.
 absl::Status SetIntOutput(KernelContext& ctx, int index, const Shape& shape,

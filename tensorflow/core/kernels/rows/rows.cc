@@ -1,6 +1,8 @@
-#include "tensorflow/core/kernels/array/rows.h"
+#include "tensorflow/core/kernels/rows/rows.h"
 
 #include <algorithm>
+#include <numeric>
+#include <vector>
 
 #include "absl/strings/str_join.h"
 
@@ -21,6 +23,27 @@ void AddRow(std::byte* to, const std::byte* from, int64_t count) {
     }
   }
   for (; i < count; ++i) add(i);
+}
+
+template <typename T>
+void AddNarrowRows(T* sums, absl::Span<const int64_t> rows, int64_t length, const T* terms,
+                   double sign) {
+  std::vector<int64_t> turns(rows.size());
+  std::iota(turns.begin(), turns.end(), 0);
+  std::stable_sort(turns.begin(), turns.end(),
+                   [&](int64_t a, int64_t b) { return rows[a] < rows[b]; });
+  std::vector<double> wide;
+  for (auto turn = turns.begin(); turn != turns.end();) {
+    const int64_t row = rows[*turn];
+    T* const sum = sums + row * length;
+    wide.resize(length);
+    for (int64_t i = 0; i < length; ++i) wide[i] = static_cast<float>(sum[i]);
+    for (; turn != turns.end() && rows[*turn] == row; ++turn) {
+      const T* const term = terms + *turn * length;
+      for (int64_t i = 0; i < length; ++i) wide[i] += sign * static_cast<float>(term[i]);
+    }
+    for (int64_t i = 0; i < length; ++i) sum[i] = T(static_cast<float>(wide[i]));
+  }
 }
 
 // "[1,0]" for a position within `shape`, or nothing for a scalar.
@@ -44,6 +67,23 @@ absl::StatusOr<RowAdder> FindRowAdder(DataType dtype, bool subtract) {
   return adder;
 }
 
+absl::Status AddRows(Tensor& sums, absl::Span<const int64_t> rows, int64_t length,
+                     const Tensor& terms, bool subtract) {
+  if (IsNarrowFloat(sums.dtype())) {
+    return Dispatch(TypeList<Half, BFloat16>(), sums.dtype(), [&](auto zero) {
+      using T = decltype(zero);
+      AddNarrowRows(sums.mutable_data<T>(), rows, length, terms.data<T>(), subtract ? -1 : 1);
+      return absl::OkStatus();
+    });
+  }
+  TF_ASSIGN_OR_RETURN(const RowAdder add, FindRowAdder(sums.dtype(), subtract));
+  const int64_t bytes = length * sums.element_size();
+  for (size_t i = 0; i < rows.size(); ++i) {
+    add(sums.mutable_bytes() + rows[i] * bytes, terms.bytes() + i * bytes, length);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Dims> CheckedIndices(std::string_view name, const Tensor& indices, int64_t limit) {
   Dims values = indices.ToInts();
   const auto bad = std::find_if(values.begin(), values.end(), [&](int64_t index) {
@@ -55,7 +95,7 @@ absl::StatusOr<Dims> CheckedIndices(std::string_view name, const Tensor& indices
 }
 
 absl::StatusOr<Dims> CheckedAddresses(const Tensor& indices, int64_t count, int depth,
-                                      const Shape& shape) {
+                                      const Shape& shape, std::string_view shape_name) {
   Dims addresses(count);
   const int64_t* const limits = shape.dims().data();
   for (int64_t i = 0; i < count; ++i) {
@@ -68,7 +108,7 @@ absl::StatusOr<Dims> CheckedAddresses(const Tensor& indices, int64_t count, int 
         return errors::InvalidArgument(
             "indices",
             Subscript(is_batch ? indices.shape().Slice(0, indices.rank() - 1) : Shape({count}), i),
-            " = [", absl::StrJoin(tuple, ", "), "] does not index into param shape ", shape,
+            " = [", absl::StrJoin(tuple, ", "), "] does not index into ", shape_name, " ", shape,
             ": it is out of bounds");
       }
       address = address * limits[axis] + index;
