@@ -78,10 +78,6 @@ def _layer(product: tf.Operation) -> Layer:
   return Layer(posixpath.dirname(product.name), product, dilation, bias, *_norm_after(output))
 
 
-def find(graph: tf.Graph, prefix: str) -> list[Layer]:
-  """Returns the layers whose products' names start with `prefix`."""
-  return [
-    _layer(op)
-    for op in graph.get_operations()
-    if op.type in PRODUCTS and op.name.startswith(prefix) and is_stored(op.inputs[1])
-  ]
+def find(operations: list[tf.Operation]) -> list[Layer]:
+  """Returns the layers whose products are among `operations`."""
+  return [_layer(op) for op in operations if op.type in PRODUCTS and is_stored(op.inputs[1])]

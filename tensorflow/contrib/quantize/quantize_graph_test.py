@@ -49,7 +49,7 @@ def test_trained_ranges_restore_into_the_eval_graph(tmp_path):
   quantize.create_training_graph()
   quantize.create_training_graph()
   names = {f"{layer}/{kind}_quant" for layer in "abc" for kind in ("weights", "act")}
-  assert _ranges() == names | {"sum/post_activation_bypass_quant"}
+  assert _ranges() == names | {"sum/post_activation_bypass_quant", "mul/activation_Mul_quant"}
   with tf.Session() as sess:
     sess.run(tf.global_variables_initializer())
     sess.run(y)
@@ -85,3 +85,45 @@ def test_a_graph_with_an_optimizer_is_refused():
   tf.train.AdamOptimizer().minimize(_network(True))
   with pytest.raises(ValueError, match="Training op found"):
     quantize.create_training_graph()
+
+
+def _linear(x):
+  return slim.conv2d(x, 3, 1, activation_fn=None)
+
+
+@pytest.mark.parametrize(
+  ("build", "names"),
+  [
+    (lambda a: tf.reshape(a, [-1]) * 2 + 1, "mul/activation_Mul add/activation_Add"),
+    (lambda a: tf.nn.relu(a * 2) + tf.tanh(a) * 2, ""),
+    (lambda a: a + IMAGES, "post_activation_bypass"),
+    (lambda a: _linear(a) + IMAGES, "Conv_1/act add/activation_Add"),
+    (lambda a: tf.nn.relu(_linear(a) + _linear(a)), "Conv_1/conv Conv_2/act act"),
+  ],
+)
+def test_ranges_have_tensorflows_names(build, names):
+  build(slim.conv2d(IMAGES, 3, 1))
+  quantize.create_eval_graph()
+  found = {name.removesuffix("_quant") for name in _ranges() if "weights" not in name}
+  assert found == {"Conv/act", *names.split()}
+
+
+def test_activations_in_one_scope_have_a_range_each():
+  first = tf.nn.relu(_linear(IMAGES) + IMAGES)
+  y = tf.identity(tf.nn.relu(_linear(first) + 100 * IMAGES))
+  quantize.create_training_graph()
+  with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    sess.run(y)
+    assert sess.run("act_quant/max:0") < 20 < 200 < sess.run("act_quant_1/max:0")
+
+
+def test_only_layers_get_symmetric_ranges():
+  y = tf.identity(slim.conv2d(IMAGES, 3, 1) * 2)
+  quantize.experimental_create_training_graph(activation_bits=6, symmetric=True)
+  with tf.Session() as sess:
+    sess.run(tf.global_variables_initializer())
+    sess.run(y)
+    low, high = sess.run(["Conv/act_quant/min:0", "Conv/act_quant/max:0"])
+    assert high == pytest.approx(-low * 31 / 32)
+    assert sess.run("mul/activation_Mul_quant/min:0") == 0
