@@ -133,3 +133,45 @@ def test_feature_columns():
   layers.weighted_sum_from_feature_columns(features, [number, ids], 2, scope="s")
   assert shapes() == {"s/a/weight": [1, 2], "s/z/weights": [3, 2], "s/bias_weight": [2]}
   assert run(dense).tolist() == [[1, 0, 1, 2]]
+
+
+def test_inputs_are_in_tensorflows_order():
+  hashed = [layers.sparse_column_with_hash_bucket(name, 2) for name in ("a", "a_b", "z")]
+  keyed = layers.sparse_column_with_keys("b", ["x"])
+  numbers = [layers.real_valued_column(name) for name in ("r", "r2")]
+  cross = layers.crossed_column([layers.crossed_column(hashed[::2], 2), keyed], 2)
+  columns = [
+    *(layers.bucketized_column(number, [0]) for number in numbers),
+    *(layers.embedding_column(column, 1) for column in [cross, *hashed, keyed]),
+    layers.one_hot_column(hashed[0]),
+    *numbers,
+  ]
+  features = dict.fromkeys(["a", "a_b", "b", "z"], tf.constant([["x"]]))
+  features |= dict.fromkeys(["r", "r2"], tf.ones([1, 1]))
+  outputs = {}
+  layers.input_from_feature_columns(features, columns[::-1], cols_to_outs=outputs)
+  assert list(outputs) == columns
+  assert (cross.name, columns[-3].name) == ("a_X_z_X_b", "a_one_hot")
+  with pytest.raises(ValueError, match="takes no embedding.*a_embedding"):
+    layers.weighted_sum_from_feature_columns(features, columns[3:4], 1)
+
+
+def test_a_table_that_many_share_is_named_after_three():
+  columns = [layers.sparse_column_with_hash_bucket(name, 4) for name in "badc"]
+  features = dict.fromkeys("abcd", tf.constant([["x"]]))
+  layers.input_from_feature_columns(
+    features, layers.shared_embedding_columns(columns, 2), scope="s"
+  )
+  assert shapes() == {"s/a_shared_embedding/a_b_c_plus_1_others_shared_embedding": [4, 2]}
+
+
+@pytest.mark.parametrize(("hash_key", "buckets"), [(None, [1208, 490]), (77, [1722, 1417])])
+def test_crosses_fall_in_tensorflows_buckets(hash_key, buckets):
+  features = {
+    "a": layers.dense_to_sparse([["x", "y"], ["z", ""]], ""),
+    "b": layers.dense_to_sparse([["p", ""], ["q", "r"]], ""),
+  }
+  columns = [layers.sparse_column_with_hash_bucket(name, 10) for name in "ba"]
+  cross = layers.crossed_column(columns, 1000, hash_key=hash_key)
+  ids = layers.transform_features(features, [cross])[cross]
+  assert run(tf.sparse.reduce_sum(ids, 1)).tolist() == buckets

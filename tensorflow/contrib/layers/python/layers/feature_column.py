@@ -7,7 +7,7 @@ import math
 from typing import Any
 
 import tensorflow as tf
-from tensorflow.python.feature_column import categorical, derived
+from tensorflow.python.feature_column import categorical, derived, encodings, numeric
 from tensorflow.python.ops import sparse_crosses
 
 __all__ = [
@@ -42,10 +42,44 @@ class _IntegerizedColumn(categorical.IdentityCategoricalColumn):
 class _CrossedColumn(derived.CrossedColumn):
   """Crosses the values of sparse columns, and not their ids."""
 
+  @property
+  def name(self) -> str:
+    return "_X_".join(key.name for key in self.keys)
+
   def _transform(self, features: Any) -> tf.SparseTensor:
     keys = tuple(getattr(leaf, "key", leaf) for leaf in self._leaves())
     inputs = derived.CrossedColumn(keys, self.hash_bucket_size, self.hash_key)._inputs(features)
     return sparse_crosses.contrib_cross_hashed(inputs, self.hash_bucket_size, self.hash_key)
+
+
+class _OneHotColumn(encodings.IndicatorColumn):
+  @property
+  def name(self) -> str:
+    return f"{self.categorical_column.name}_one_hot"
+
+
+# The order of a network's inputs, to which stored weights are tied: by kind, then by source.
+_KINDS = (
+  numeric.BucketizedColumn,
+  derived.CrossedColumn,
+  encodings.EmbeddingColumn,
+  encodings.IndicatorColumn,
+  numeric.NumericColumn,
+  categorical.HashedCategoricalColumn,
+  categorical.IdentityCategoricalColumn,
+  categorical.VocabularyListCategoricalColumn,
+  categorical.VocabularyFileCategoricalColumn,
+  object,
+)
+
+
+def sort_key(column: Any) -> tuple[Any, ...]:
+  """Returns what `contrib.layers` orders columns by."""
+  kind = next(rank for rank, kind in enumerate(_KINDS) if isinstance(column, kind))
+  single = getattr(column, "source_column", None) or getattr(column, "categorical_column", None)
+  sources = [single] if single else getattr(column, "keys", ())
+  keys = [sort_key(source) for source in sources if not isinstance(source, str)]
+  return kind, keys, column.name
 
 
 def real_valued_column(
@@ -163,7 +197,7 @@ def crossed_column(
 
 def one_hot_column(sparse_id_column: Any) -> Any:
   """Describes how often each id of a sparse column occurs."""
-  return tf.feature_column.indicator_column(sparse_id_column)
+  return _OneHotColumn(sparse_id_column)
 
 
 def _default_initializer(column: Any) -> Any:
@@ -206,6 +240,9 @@ def shared_embedding_columns(
 ) -> tuple[Any, ...]:
   """Like `embedding_column`, for several columns that share one table."""
   columns = list(sparse_id_columns)
+  if not shared_embedding_name and len(columns) > 3:
+    first = "_".join(sorted(column.name for column in columns)[:3])
+    shared_embedding_name = f"{first}_plus_{len(columns) - 3}_others_shared_embedding"
   return tuple(
     tf.feature_column.shared_embedding_columns(
       columns,

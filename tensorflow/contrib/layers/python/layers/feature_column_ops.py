@@ -4,7 +4,7 @@ from typing import Any
 
 import tensorflow as tf
 from tensorflow.contrib.layers.python.layers import feature_column
-from tensorflow.python.feature_column import base, encodings, models, numeric
+from tensorflow.python.feature_column import base, encodings, models
 
 __all__ = [
   "check_feature_columns",
@@ -15,15 +15,9 @@ __all__ = [
   "weighted_sum_from_feature_columns",
 ]
 
-# Columns are ordered by kind, and then by name.
-_KINDS = numeric.BucketizedColumn, encodings.EmbeddingColumn, encodings.IndicatorColumn, object
-
 
 def _ordered(feature_columns: Any) -> list[Any]:
-  columns = base.sorted_columns(set(feature_columns))
-  return sorted(
-    columns, key=lambda column: [isinstance(column, kind) for kind in _KINDS].index(True)
-  )
+  return sorted(base.sorted_columns(set(feature_columns)), key=feature_column.sort_key)
 
 
 def check_feature_columns(feature_columns: Any) -> None:
@@ -107,6 +101,8 @@ def weighted_sum_from_feature_columns(
   batch, sums, variables = base.Features(columns_to_tensors), [], {}
   with tf.variable_scope(scope, "weighted_sum_from_feature_columns"):
     for column in _ordered(feature_columns):
+      if isinstance(column, encodings.EmbeddingColumn):
+        raise ValueError(f"A weighted sum takes no embedding, but its sparse column: {column.name}")
       name = "weights" if isinstance(column, base.CategoricalColumn) else "weight"
       make, combiner = (
         _RenamingMaker(name, weight_collections, trainable),

@@ -6,6 +6,7 @@ from typing import Any
 
 import tensorflow as tf
 from tensorflow.contrib.layers.python.layers.divisive import *
+from tensorflow.contrib.layers.python.layers.legacy import *
 from tensorflow.contrib.layers.python.layers.normalization import *
 from tensorflow.contrib.layers.python.layers.unweighted import *
 from tensorflow.contrib.layers.python.layers.weighted import *
