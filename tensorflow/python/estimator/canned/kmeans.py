@@ -78,6 +78,7 @@ class KMeansClustering(Estimator):
     feature_columns: Any = None,
   ) -> None:
     clustering_ops.check_options(initial_clusters, distance_metric)
+    self._distance_metric = distance_metric
 
     def model_fn(features: Any, labels: Any, mode: str) -> EstimatorSpec:
       (distances,), (nearest,), (scores,), is_ready, initializer, step = clustering_ops.KMeans(
@@ -119,7 +120,13 @@ class KMeansClustering(Estimator):
     return self.evaluate(input_fn, steps=1)[self.SCORE]
 
   def transform(self, input_fn: Callable[..., Any]) -> Iterator[np.ndarray]:
-    """Yields each point's distances to all centres, in the metric that was chosen."""
+    """Yields each point's distances to all centres. Euclidean ones are not squared."""
+    rows = self._distances(input_fn)
+    if self._distance_metric != self.SQUARED_EUCLIDEAN_DISTANCE:
+      return rows
+    return (np.sqrt(np.maximum(row, 0)) for row in rows)  # Rounding can give less than zero.
+
+  def _distances(self, input_fn: Callable[..., Any]) -> Iterator[np.ndarray]:
     return (row[self.ALL_DISTANCES] for row in self.predict(input_fn, [self.ALL_DISTANCES]))
 
   def cluster_centers(self) -> np.ndarray:

@@ -42,3 +42,14 @@ def test_small_batches_add_up_to_the_first_centres():
     np.testing.assert_allclose(scores.eval({x: [[2, 0], [1, 1]]}), [0, 1 - 0.5**0.5], atol=1e-6)
   with pytest.raises(ValueError, match="kmc2"):
     tf.contrib.factorization.KMeans(x, 3, "kmc2")
+
+
+def test_only_contribs_distances_are_squared(tmp_path):
+  def points():
+    return tf.data.Dataset.from_tensors([[0.0, 0.0], [3.0, 4.0]])
+
+  options = 1, tmp_path, [[0.0, 0.0]], "squared_euclidean", 0, False
+  model = tf.estimator.experimental.KMeans(*options).train(points)
+  older = tf.contrib.factorization.KMeansClustering(*options)
+  np.testing.assert_allclose(list(model.transform(points)), [[2.5]] * 2, 1e-5)
+  np.testing.assert_allclose(list(older.transform(points)), [[6.25]] * 2, 1e-5)
