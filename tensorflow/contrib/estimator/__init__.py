@@ -85,4 +85,5 @@ def forward_features(
         outputs[name] = kind(predictions)
     return spec._replace(predictions=predictions, export_outputs=outputs)
 
-  return tf.estimator.Estimator(model_fn, config=estimator.config)
+  warm_start = estimator._warm_start_settings
+  return tf.estimator.Estimator(model_fn, config=estimator.config, warm_start_from=warm_start)

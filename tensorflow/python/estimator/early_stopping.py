@@ -1,31 +1,18 @@
 """Hooks that end a training because of its evaluations."""
 
-import glob
 import os
 from collections.abc import Callable
 from typing import Any
 
-from tensorflow.python.lib.io import file_io
+from tensorflow.python.estimator import eval_records
 from tensorflow.python.platform import tf_logging as logging
-from tensorflow.python.summary import summary_iterator
 from tensorflow.python.training.hook_schedule import GlobalStepHook, SecondOrStepTimer
 from tensorflow.python.training.session_run_hook import SessionRunHook
 from tensorflow.python.util.tf_export import tf_export
 
 
-def read_metrics(folder: str, pattern: str) -> dict[int, dict[str, float]]:
-  """Returns the scalars in a folder's event files by step, with the steps in order."""
-  metrics: dict[int, dict[str, float]] = {}
-  for path in sorted(file_io.get_matching_files(os.path.join(glob.escape(folder), pattern))):
-    for event in summary_iterator.summary_iterator(path):
-      for value in event.summary.value:
-        if value.HasField("simple_value"):
-          metrics.setdefault(event.step, {})[value.tag] = value.simple_value
-  return dict(sorted(metrics.items()))
-
-
 def read_eval_metrics(eval_dir: Any) -> dict[int, dict[str, float]]:
-  return read_metrics(os.fsdecode(eval_dir), "events.out.tfevents.*")
+  return eval_records.read(os.fsdecode(eval_dir), "events.out.tfevents.*")
 
 
 class _StopOnPredicateHook(GlobalStepHook):
@@ -59,6 +46,9 @@ def make_early_stopping_hook(
 
 def _history(estimator: Any, name: str, eval_dir: Any, min_steps: int) -> dict[int, float]:
   metrics = read_eval_metrics(eval_dir or estimator.eval_dir())
+  for step, values in metrics.items():
+    if step >= min_steps and name not in values:
+      raise KeyError(f"The evaluation of step {step} has no metric {name!r}, only {list(values)}")
   return {step: values[name] for step, values in metrics.items() if step >= min_steps}
 
 

@@ -5,11 +5,11 @@ import contextlib
 import copy
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, Self
 
 from tensorflow.core.protobuf import config_pb2
-from tensorflow.python.estimator import loops
+from tensorflow.python.estimator import eval_records, loops
 from tensorflow.python.estimator import model_fn as model_fn_lib
 from tensorflow.python.estimator.export import saved_models
 from tensorflow.python.estimator.model_fn import EstimatorSpec, ModeKeys
@@ -209,7 +209,7 @@ class Estimator:
       spec, input_hooks = self._build(input_fn, ModeKeys.EVAL)
       path = self._checkpoint_or_warm_start(checkpoint_path)
       results = loops.evaluate(spec, self._config, path, [*input_hooks, *hooks])
-      loops.record_evaluation(self.eval_dir(name), results, path)
+      eval_records.write(self.eval_dir(name), results, path)
     return results
 
   def predict(
@@ -219,7 +219,7 @@ class Estimator:
     hooks: Iterable[Any] | None = None,
     checkpoint_path: Any = None,
     yield_single_examples: bool = True,
-  ) -> Iterator[Any]:
+  ) -> Generator[Any, None, None]:
     """Yields the predictions, or those named in `predict_keys`, by example or by batch."""
     with self._new_graph(self._config.device_fn):
       spec, input_hooks = self._build(input_fn, ModeKeys.PREDICT)

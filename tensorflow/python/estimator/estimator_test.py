@@ -102,6 +102,14 @@ def test_early_stopping(tmp_path, make, metric, bound, last_step):
   assert E.train_and_evaluate(model, *specs)[0]["global_step"] == last_step
 
 
+def test_early_stopping_names_a_missing_metric(tmp_path):
+  model = E.Estimator(model_fn, tmp_path)
+  model.evaluate(data(1))
+  hook = E.experimental.stop_if_lower_hook(model, "lost", 0)
+  with pytest.raises(KeyError, match="no metric 'lost', only .*'loss'"):
+    model.train(data(), [hook], 1)
+
+
 def test_in_memory_evaluation_and_added_metrics(tmp_path):
   model = E.add_metrics(
     E.Estimator(model_fn, tmp_path), lambda labels: {"label": tf.metrics.mean(labels)}

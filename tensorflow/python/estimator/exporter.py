@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from tensorflow.python.estimator import early_stopping
+from tensorflow.python.estimator import eval_records
 from tensorflow.python.estimator.export import saved_models
 from tensorflow.python.lib.io import file_io
 from tensorflow.python.util.tf_export import tf_export
@@ -128,7 +128,7 @@ class BestExporter(LatestExporter):
     if self._model_dir != estimator.model_dir:
       self._model_dir, self._best = estimator.model_dir, None
       if self._event_file_pattern:
-        past = early_stopping.read_metrics(estimator.model_dir, self._event_file_pattern)
+        past = eval_records.read(estimator.model_dir, self._event_file_pattern)
         for step, result in past.items():
           if step != metrics.get("global_step"):  # This evaluation is among them already.
             self._improves(result)

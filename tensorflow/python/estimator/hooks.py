@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from tensorflow.python.estimator import loops
+from tensorflow.python.estimator import eval_records, loops
 from tensorflow.python.estimator.model_fn import ModeKeys, checked_hooks
 from tensorflow.python.ops import variables
 from tensorflow.python.training import basic_session_run_hooks as basic
@@ -87,4 +87,4 @@ class InMemoryEvaluatorHook(session_run_hook.SessionRunHook):
 
       spec = spec._replace(scaffold=Scaffold(init_fn=load, copy_from_scaffold=spec.scaffold))
       results = loops.evaluate(spec, estimator.config, None, input_hooks + self._hooks)
-      loops.record_evaluation(estimator.eval_dir(self._name), results, None)
+      eval_records.write(estimator.eval_dir(self._name), results, None)

@@ -4,18 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from google.protobuf import message
 
-from tensorflow.core.framework.summary_pb2 import Summary
 from tensorflow.python.data.ops import dataset_ops
 from tensorflow.python.estimator.model_fn import LOSS_METRIC_KEY, EstimatorSpec
 from tensorflow.python.estimator.run_config import RunConfig
-from tensorflow.python.framework import dtypes, ops, tensor_util
+from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import GraphKeys
 from tensorflow.python.ops import control_flow_ops, metrics
 from tensorflow.python.platform import tf_logging as logging
 from tensorflow.python.summary import summary
-from tensorflow.python.summary.writer.writer_cache import FileWriterCache
 from tensorflow.python.training import (
   basic_session_run_hooks,
   evaluation,
@@ -25,8 +22,6 @@ from tensorflow.python.training import (
   training_util,
 )
 from tensorflow.python.training.session_run_hook import SessionRunHook
-
-CHECKPOINT_TAG = "checkpoint_path"
 
 
 class _StartIterator(SessionRunHook):
@@ -123,33 +118,6 @@ def evaluate(
     hooks=[*hooks, *spec.evaluation_hooks],
     config=config.session_config,
   )
-
-
-def record_evaluation(folder: str, results: dict[str, Any], checkpoint: str | None) -> None:
-  """Writes as events the results that are numbers, arrays or serialized summaries."""
-  step = results[GraphKeys.GLOBAL_STEP]
-  shown = (f"{key} = {v}" for key, v in sorted(results.items()) if not isinstance(v, bytes))
-  logging.info("Saving dict for global step %d: %s", step, ", ".join(shown))
-  record = Summary()
-  for key, value in results.items():
-    if isinstance(value, np.number | float | int) and key != GraphKeys.GLOBAL_STEP:
-      record.value.add(tag=key, simple_value=float(value))
-    elif isinstance(value, np.ndarray):
-      record.value.add(tag=key, tensor=tensor_util.make_tensor_proto(value))
-    elif isinstance(value, bytes):
-      try:
-        parts = Summary.FromString(value).value
-      except message.DecodeError:
-        continue  # An ordinary string.
-      for i, part in enumerate(parts):
-        part.tag = f"{key}/{i}"
-      record.value.extend(parts)
-  if checkpoint:
-    path = tensor_util.make_tensor_proto(checkpoint, dtypes.string)
-    record.value.add(tag=CHECKPOINT_TAG, tensor=path)
-  writer = FileWriterCache.get(folder)
-  writer.add_summary(record, step)
-  writer.flush()
 
 
 def select_predictions(predictions: Any, keys: Iterable[str] | None) -> Any:

@@ -33,9 +33,9 @@ def argument_names(fn: Callable[..., Any]) -> list[str]:
   return [name for name in named if name not in bound]
 
 
-def call_with(fn: Callable[..., Any], **offered: Any) -> Any:
-  """Calls `fn` with those of the `offered` arguments that it names."""
-  return fn(**{name: offered[name] for name in argument_names(fn) if name in offered})
+def call_with(fn: Callable[..., Any], *args: Any, **offered: Any) -> Any:
+  """Calls `fn` with `args`, and those of the `offered` arguments that it names."""
+  return fn(*args, **{name: offered[name] for name in argument_names(fn) if name in offered})
 
 
 def checked_hooks(hooks: Iterable[Any] | None) -> tuple[SessionRunHook, ...]:
