@@ -42,7 +42,9 @@ def test_fit_score_and_predict(tmp_path):
 
 def test_validation_stops_early(tmp_path):
   model = learn.Estimator(model_fn, tmp_path, learn.RunConfig(save_checkpoints_steps=1))
-  monitor = learn.monitors.ValidationMonitor(X, 0 * X, every_n_steps=1, early_stopping_rounds=2)
+  monitor = learn.monitors.ValidationMonitor(
+    X, 0 * X, every_n_steps=1, early_stopping_rounds=2, check_interval_secs=0
+  )
   model.fit(input_fn=input_fn, steps=9, monitors=[monitor])
   assert (monitor.best_step, model.get_variable_value("global_step")) == (1, 3)
 
@@ -62,8 +64,34 @@ def test_experiment(tmp_path, schedule):
   metrics, [folder] = learn.learn_runner.run(experiment_fn, None, schedule, config)
   assert metrics["global_step"] == 2 and len(os.listdir(tmp_path / "export/Servo")) == 1
   assert tf.contrib.predictor.from_saved_model(folder)({"x": [1]})["y"] == [2.25]
+  signature = "default_input_alternative:default_output_alternative"
+  assert tf.contrib.predictor.from_saved_model(folder, signature)({"x": [1]})["y"] == [2.25]
   experiment_fn(config, None).continuous_eval(delay_secs=0)
   assert (tmp_path / "eval_continuous").is_dir()
+
+
+def test_validation_waits_between_looks(tmp_path):
+  model = learn.Estimator(model_fn, tmp_path, learn.RunConfig(save_checkpoints_steps=1))
+  monitor = learn.monitors.ValidationMonitor(
+    X, 3 * X, every_n_steps=1, early_stopping_rounds=9, check_interval_secs=1e9
+  )
+  model.fit(input_fn=input_fn, steps=3, monitors=[monitor])
+  assert monitor.best_step == 1
+
+
+def test_a_constant_input_is_one_batch(tmp_path):
+  model = learn.Estimator(model_fn, tmp_path).fit(input_fn=input_fn, steps=1)
+  assert [row["y"] for row in model.predict(input_fn=input_fn)] == [1.5, 3]
+  stream = model.predict(input_fn=lambda: tf.data.Dataset.from_tensors(X).repeat(2))
+  assert len(list(stream)) == 4
+
+
+def test_a_column_of_labels_and_a_tensor_as_metric(tmp_path):
+  def with_rank(x, y, mode):
+    return model_fn(x, y, mode)._replace(eval_metric_ops={"rank": tf.constant(y.shape.rank)})
+
+  model = learn.Estimator(with_rank, tmp_path).fit(X, 3 * X[:, None], steps=1)
+  assert model.evaluate(X, 3 * X[:, None])["rank"] == 1
 
 
 def test_vocabulary_processor(tmp_path):
@@ -90,3 +118,13 @@ def test_datasets(tmp_path):
     learn.datasets.base.load_csv_with_header(tmp_path / "a.csv", int, float)
   with pytest.raises(FileNotFoundError, match="Nothing is downloaded"):
     learn.datasets.base.maybe_download("b.csv", tmp_path, "elsewhere")
+
+
+@pytest.mark.parametrize(
+  ("text", "message"),
+  [("1,2\n\nn/a,3", "a.csv:3 .*'n/a'"), ("1,2\n3", "a.csv:2 .*1 fields"), ("", "no examples")],
+)
+def test_a_bad_csv_file_is_named_with_its_line(tmp_path, text, message):
+  (tmp_path / "a.csv").write_text(text)
+  with pytest.raises(ValueError, match=message):
+    learn.datasets.base.load_csv_without_header(tmp_path / "a.csv", int, float)

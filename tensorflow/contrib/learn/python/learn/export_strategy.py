@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from tensorflow.python.estimator.model_fn import argument_names
+from tensorflow.python.estimator.model_fn import call_with
 
 
 class ExportStrategy(NamedTuple):
@@ -25,5 +25,4 @@ class ExportStrategy(NamedTuple):
       "eval_result": eval_result,
       "strip_default_attrs": bool(self.strip_default_attrs),
     }
-    named = {name: offered[name] for name in argument_names(self.export_fn) if name in offered}
-    return self.export_fn(estimator, export_path, **named)
+    return call_with(self.export_fn, estimator, export_path, **offered)

@@ -1,5 +1,7 @@
 """Monitors: the older form of a training's hooks. They count steps from 1."""
 
+import math
+import time
 from typing import Any
 
 from tensorflow.python.platform import tf_logging as logging
@@ -128,6 +130,7 @@ class ValidationMonitor(EveryN):
   """Every so many steps, evaluates the newest checkpoint if it has not yet.
 
   It stops the training once the best `early_stopping_metric` is `early_stopping_rounds` steps old.
+  It looks for a checkpoint at most every `check_interval_secs`.
   The data and the other arguments are those of `Estimator.evaluate`.
   """
 
@@ -145,8 +148,10 @@ class ValidationMonitor(EveryN):
     early_stopping_metric: str = "loss",
     early_stopping_metric_minimize: bool = True,
     name: str | None = None,
+    check_interval_secs: float = 5,
   ) -> None:
     super().__init__(every_n_steps, first_n_steps=-1)
+    self._check_interval_secs, self._checked_at = check_interval_secs, -math.inf
     if x is None and input_fn is None:
       raise ValueError("Either x or input_fn should be provided.")
     older = {"x": x, "y": y, "batch_size": batch_size, "metrics": metrics}
@@ -162,6 +167,9 @@ class ValidationMonitor(EveryN):
     self.best_metrics: dict[str, Any] | None = None
 
   def every_n_step_end(self, step: int, outputs: dict[Any, Any]) -> bool:
+    if (now := time.monotonic()) - self._checked_at < self._check_interval_secs:
+      return False
+    self._checked_at = now
     path = checkpoint_management.latest_checkpoint(self._estimator.model_dir)
     if path in (None, self._evaluated):
       return False

@@ -16,24 +16,36 @@ class Dataset(NamedTuple):
   target: np.ndarray
 
 
-def _rows(filename: Any) -> list[list[str]]:
+def _rows(filename: Any) -> list[tuple[int, list[str]]]:
+  """Returns the number and the fields of each line that is not blank."""
   text = file_io.read_file_to_string(filename, binary_mode=True).decode("utf-8-sig")
-  return [row for row in csv.reader(io.StringIO(text, newline="")) if "".join(row).strip()]
+  reader = csv.reader(io.StringIO(text, newline=""))
+  return [(reader.line_num, row) for row in reader if "".join(row).strip()]
 
 
-def _split(rows: list[list[str]], target_dtype: Any, features_dtype: Any, column: int) -> Dataset:
-  if len(widths := {len(row) for row in rows}) > 1:
-    raise ValueError(f"The lines have different numbers of fields: {sorted(widths)}")
-  target = [row.pop(column) for row in rows]
-  return Dataset(np.array(rows, features_dtype), np.array(target, target_dtype))
+def _split(
+  filename: Any, rows: list[Any], target_dtype: Any, features_dtype: Any, column: int
+) -> Dataset:
+  if not rows:
+    raise ValueError(f"{filename} holds no examples")
+  width, data, target = len(rows[0][1]), [], []
+  for line, row in rows:
+    try:
+      if len(row) != width:
+        raise ValueError(f"it has {len(row)} fields, but line {rows[0][0]} has {width}")
+      target.append(np.array(row.pop(column), target_dtype))
+      data.append(np.array(row, features_dtype))
+    except ValueError as error:
+      raise ValueError(f"{filename}:{line} is no comma-separated example: {error}") from None
+  return Dataset(np.array(data), np.array(target, target_dtype))
 
 
 def load_csv_with_header(
   filename: Any, target_dtype: Any, features_dtype: Any, target_column: int = -1
 ) -> Dataset:
   """Reads a file whose first line starts with the numbers of examples and of features."""
-  header, *rows = _rows(filename) or [[]]
-  dataset = _split(rows, target_dtype, features_dtype, target_column)
+  (_, header), *rows = _rows(filename) or [(0, [])]
+  dataset = _split(filename, rows, target_dtype, features_dtype, target_column)
   if [field.strip() for field in header[:2]] != [str(size) for size in dataset.data.shape]:
     raise ValueError(f"{filename} has data of shape {dataset.data.shape}, but the header {header}")
   return dataset
@@ -43,7 +55,7 @@ def load_csv_without_header(
   filename: Any, target_dtype: Any, features_dtype: Any, target_column: int = -1
 ) -> Dataset:
   """Reads a file with an example on each line."""
-  return _split(_rows(filename), target_dtype, features_dtype, target_column)
+  return _split(filename, _rows(filename), target_dtype, features_dtype, target_column)
 
 
 def load_iris(data_path: Any = None) -> Dataset:

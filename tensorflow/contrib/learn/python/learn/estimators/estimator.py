@@ -1,5 +1,6 @@
 """The Estimator of `contrib.learn`: another interface to that of `tf.estimator`."""
 
+import contextlib
 from collections.abc import Callable, Iterator
 from typing import Any, Self
 
@@ -7,37 +8,18 @@ import numpy as np
 
 from tensorflow.contrib.learn.python.learn import metric_spec
 from tensorflow.contrib.learn.python.learn import monitors as monitors_lib
-from tensorflow.contrib.learn.python.learn.estimators import run_config
+from tensorflow.contrib.learn.python.learn.estimators import inputs, run_config
 from tensorflow.contrib.learn.python.learn.estimators.model_fn import ModeKeys, ModelFnOps
 from tensorflow.python.estimator import estimator as core
+from tensorflow.python.estimator import loops
 from tensorflow.python.estimator import model_fn as core_model_fn
-from tensorflow.python.estimator.inputs import numpy_io
+from tensorflow.python.estimator.export.export_output import DEFAULT_KEY
 from tensorflow.python.training import basic_session_run_hooks
 from tensorflow.python.util import nest
 
 
 class NotFittedError(ValueError, AttributeError):
   """There is no checkpoint to evaluate or predict with."""
-
-
-def _input(x: Any, y: Any, input_fn: Any, batch_size: int | None, training: bool = False) -> Any:
-  if input_fn is not None:
-    if not (x is None and y is None and batch_size is None):
-      raise ValueError("Can not provide both input_fn and x, y or batch_size.")
-    return input_fn
-  if x is None:
-    raise ValueError("Either x or input_fn must be provided.")
-  if isinstance(x, Iterator):
-    raise NotImplementedError("An iterator as x is not supported: use an input_fn with tf.data.")
-
-  def arrays(data: Any) -> Any:
-    if isinstance(data, dict):
-      return {key: np.asarray(value) for key, value in data.items()}
-    return None if data is None else np.asarray(data)
-
-  x, y = arrays(x), arrays(y)
-  batch_size = batch_size or len(nest.flatten(x)[0])
-  return numpy_io.numpy_input_fn(x, y, batch_size, None if training else 1, training)
 
 
 class Estimator:
@@ -97,7 +79,7 @@ class Estimator:
   ) -> Self:
     """Trains like `tf.estimator.Estimator.train`. Arrays are shuffled, and repeated without end."""
     hooks = monitors_lib.replace_monitors_with_hooks(monitors, self)
-    self._core().train(_input(x, y, input_fn, batch_size, True), hooks, steps, max_steps)
+    self._core().train(inputs.choose(x, y, input_fn, batch_size, True), hooks, steps, max_steps)
     return self
 
   def partial_fit(
@@ -133,7 +115,7 @@ class Estimator:
     if not isinstance(metrics, dict | None):
       raise ValueError(f"Metrics argument should be None or dict. Got {metrics!r}.")
     hooks = [*(hooks or ()), *([basic_session_run_hooks.FeedFnHook(feed_fn)] if feed_fn else [])]
-    input_fn, path = _input(x, y, input_fn, batch_size), self._checkpoint(checkpoint_path)
+    input_fn, path = inputs.choose(x, y, input_fn, batch_size), self._checkpoint(checkpoint_path)
     return self._core(metrics).evaluate(input_fn, steps, hooks, path, name)
 
   def predict(
@@ -145,18 +127,26 @@ class Estimator:
     as_iterable: bool = True,
     iterate_batches: bool = False,
   ) -> Any:
-    """Returns an iterator over the predictions, or without `as_iterable` those of one batch."""
-    results = self._core().predict(
-      _input(x, None, input_fn, batch_size),
-      outputs,
-      checkpoint_path=self._checkpoint(None),
-      yield_single_examples=as_iterable and not iterate_batches,
-    )
-    if as_iterable:
-      return results
-    if x is None:
-      return next(results)
-    return nest.map_structure(lambda *batches: np.concatenate(batches), *results)
+    """Returns an iterator over the predictions, or without `as_iterable` those of one batch.
+
+    An `input_fn` of constants is one batch.
+    """
+    source = inputs.WatchedInput(inputs.choose(x, None, input_fn, batch_size))
+    path = self._checkpoint(None)
+
+    def batches() -> Iterator[Any]:
+      results = self._core().predict(source, outputs, None, path, yield_single_examples=False)
+      with contextlib.closing(results):
+        for batch in results:
+          yield batch
+          if source.is_constant:
+            return
+
+    if not as_iterable:
+      if x is None:
+        return next(batches())
+      return nest.map_structure(lambda *parts: np.concatenate(parts), *batches())
+    return batches() if iterate_batches else (y for b in batches() for y in loops.split_batch(b))
 
   def export_savedmodel(
     self,
@@ -184,8 +174,7 @@ class Estimator:
       if self._feature_engineering_fn:
         features, labels = self._feature_engineering_fn(features, labels)
       offered = {"mode": mode, "params": self.params, "config": config, "model_dir": self.model_dir}
-      names = core_model_fn.argument_names(self._model_fn)
-      result = self._model_fn(features, labels, **{k: offered[k] for k in names if k in offered})
+      result = core_model_fn.call_with(self._model_fn, features, labels, **offered)
       if not isinstance(result, ModelFnOps):
         if not isinstance(result, tuple | list) or len(result) != 3:
           raise ValueError(f"Unrecognized value returned by model_fn, not ModelFnOps: {result!r}")
@@ -193,9 +182,19 @@ class Estimator:
       if mode == ModeKeys.EVAL and metrics:
         more = _metric_ops(metrics, features, labels, result.predictions)
         result = result._replace(eval_metric_ops=(result.eval_metric_ops or {}) | more)
-      return result.estimator_spec(default_output)
+      spec = result.estimator_spec(default_output)
+      return _with_signature_names(spec) if mode == ModeKeys.INFER else spec
 
     return core.Estimator(model_fn, config=self._config)
+
+
+def _with_signature_names(spec: Any) -> Any:
+  """Names each output, beside the default, as clients of these exports know it."""
+  outputs = dict(spec.export_outputs)
+  default = outputs.pop(DEFAULT_KEY)
+  outputs = outputs or {"default_output_alternative": default}
+  named = {f"default_input_alternative:{key}": output for key, output in outputs.items()}
+  return spec._replace(export_outputs=named | {DEFAULT_KEY: default})
 
 
 def _metric_ops(metrics: dict[Any, Any], *tensors: Any) -> dict[str, Any]:

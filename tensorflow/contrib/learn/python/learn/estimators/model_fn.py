@@ -6,6 +6,7 @@ from typing import Any
 from tensorflow.python.estimator import model_fn
 from tensorflow.python.estimator.export import export_output
 from tensorflow.python.framework import dtypes
+from tensorflow.python.ops import control_flow_ops
 
 
 class ModeKeys:
@@ -48,10 +49,13 @@ class ModelFnOps(
     fields = self._asdict()
     alternatives = fields.pop("output_alternatives") or {}
     outputs = {key: _as_export_output(*alternative) for key, alternative in alternatives.items()}
-    if outputs:
-      default = default_serving_output_alternative_key or next(iter(outputs))
+    if default := default_serving_output_alternative_key or next(iter(outputs), None):
       if default not in outputs:
         raise ValueError(f"There is no output alternative {default}, only {list(outputs)}")
       outputs[export_output.DEFAULT_KEY] = outputs[default]
-    metrics = {k: v for k, v in (fields.pop("eval_metric_ops") or {}).items() if k != "loss"}
+    metrics = {
+      name: metric if isinstance(metric, tuple) else (metric, control_flow_ops.no_op())
+      for name, metric in (fields.pop("eval_metric_ops") or {}).items()
+      if name != model_fn.LOSS_METRIC_KEY
+    }
     return model_fn.EstimatorSpec(eval_metric_ops=metrics, export_outputs=outputs or None, **fields)
