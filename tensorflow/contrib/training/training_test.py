@@ -90,3 +90,9 @@ def test_variables_go_to_the_emptiest_server():
   with tf.device(tf.train.replica_device_setter(2, ps_strategy=strategy)):
     devices = [tf.Variable(tf.zeros([n]), use_resource=n == 9).device for n in (9, 2, 8, 1)]
   assert [device[-1] for device in devices] == list("0110")
+
+
+def test_hparams_print_as_they_are_parsed():
+  hparams = tf.contrib.training.HParams(b=[1, 2], a="x")
+  assert str(hparams) == "b=[1, 2],a=x"
+  assert repr(hparams) == "HParams([('a', 'x'), ('b', [1, 2])])"

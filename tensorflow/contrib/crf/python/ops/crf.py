@@ -107,7 +107,6 @@ class CrfDecodeBackwardRnnCell(rnn_cell_base.UnitsMixin, rnn_cell_base.RNNCell):
 
   def __init__(self, num_tags: int) -> None:
     super().__init__()
-    self._num_tags = num_tags
 
   def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:  # type: ignore[override]
     tags = array_ops.expand_dims(_pick_last(inputs, array_ops.squeeze(state, [1])), 1)

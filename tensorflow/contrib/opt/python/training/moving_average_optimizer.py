@@ -8,9 +8,10 @@ from tensorflow.python.framework.ops import Operation
 from tensorflow.python.ops import control_flow_ops, variables
 from tensorflow.python.training import moving_averages, optimizer, saver
 from tensorflow.python.training.saving import saveable_object_util
+from tensorflow.python.training.wrapping_optimizer import WrappingOptimizer
 
 
-class MovingAverageOptimizer(optimizer.Optimizer):
+class MovingAverageOptimizer(WrappingOptimizer):
   """Wraps `opt`. Checkpoints of `swapping_saver` hold the averages under the variables' names.
 
   Without `sequential_update`, an average may be of the value before the step or after it.
@@ -23,20 +24,16 @@ class MovingAverageOptimizer(optimizer.Optimizer):
     num_updates: Any = None,
     sequential_update: bool = True,
   ) -> None:
-    super().__init__(False, "MovingAverage")
-    self._optimizer = opt
+    super().__init__(opt, False, "MovingAverage")
     self._ema = moving_averages.ExponentialMovingAverage(average_decay, num_updates)
     self._sequential_update = sequential_update
     self._partners: dict[Any, Any] = {}  # Each variable's average, and each average's variable.
-
-  def compute_gradients(self, *args: Any, **kwargs: Any) -> list[tuple[Any, Any]]:
-    return self._optimizer.compute_gradients(*args, **kwargs)
 
   def apply_gradients(
     self, grads_and_vars: Any, global_step: Any = None, name: str | None = None
   ) -> Operation:
     grads_and_vars = list(grads_and_vars)
-    step = self._optimizer.apply_gradients(grads_and_vars, global_step=global_step, name=name)
+    step = super().apply_gradients(grads_and_vars, global_step=global_step, name=name)
     trained = [var for grad, var in grads_and_vars if grad is not None]
     with ops.control_dependencies([step] if self._sequential_update else []):
       averaging = self._ema.apply(trained)

@@ -36,16 +36,22 @@ def sharded_matrix(
   return array_ops.concat(parts, 0) if shards > 1 else parts[0]
 
 
-def _normalize(x: Tensor, name: str, gain: float, shift: float) -> Tensor:
-  with variable_scope.variable_scope(name):
-    gamma = get_variable("gamma", x.shape[-1:], x.dtype, init_ops.Constant(gain))
-    beta = get_variable("beta", x.shape[-1:], x.dtype, init_ops.Constant(shift))
-    return nn_impl.batch_normalization(
-      x, *nn_impl.moments(x, [1], keep_dims=True), beta, gamma, 1e-12
-    )
+class _NormalizingCell(LSTMSizesMixin, RNNCell):
+  _layer_norm: bool
+  _norm_gain: float
+  _norm_shift: float
+
+  def _norm(self, x: Tensor, name: str) -> Tensor:
+    if not self._layer_norm:
+      return x
+    with variable_scope.variable_scope(name):
+      gamma = get_variable("gamma", x.shape[-1:], x.dtype, init_ops.Constant(self._norm_gain))
+      beta = get_variable("beta", x.shape[-1:], x.dtype, init_ops.Constant(self._norm_shift))
+      mean, variance = nn_impl.moments(x, [1], keep_dims=True)
+      return nn_impl.batch_normalization(x, mean, variance, beta, gamma, 1e-12)
 
 
-class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
+class LayerNormBasicLSTMCell(_NormalizingCell):
   """An LSTM that normalises each gate and the memory (Ba et al., 2016).
 
   `norm_gain` and `norm_shift` are where the norms' variables start. Dropout applies to the
@@ -70,9 +76,6 @@ class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
     self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
     self._keep_prob, self._seed = dropout_keep_prob, dropout_prob_seed
 
-  def _norm(self, x: Tensor, name: str) -> Tensor:
-    return _normalize(x, name, self._norm_gain, self._norm_shift) if self._layer_norm else x
-
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
     (c, h), units = state, self._num_units
     kernel = get_variable("kernel", [input_depth(inputs.shape) + units, 4 * units], inputs.dtype)
@@ -89,7 +92,7 @@ class LayerNormBasicLSTMCell(LSTMSizesMixin, RNNCell):
     return h, LSTMStateTuple(c, h)
 
 
-class CoupledInputForgetGateLSTMCell(LSTMSizesMixin, RNNCell):
+class CoupledInputForgetGateLSTMCell(_NormalizingCell):
   """An LSTM that writes as much as it forgets (Greff et al., 2015).
 
   The arguments are those of `LSTMCell` and `LayerNormBasicLSTMCell`.
@@ -122,9 +125,6 @@ class CoupledInputForgetGateLSTMCell(LSTMSizesMixin, RNNCell):
       activation,
     )
     self._layer_norm, self._norm_gain, self._norm_shift = layer_norm, norm_gain, norm_shift
-
-  def _norm(self, x: Tensor, name: str) -> Tensor:
-    return _normalize(x, name, self._norm_gain, self._norm_shift) if self._layer_norm else x
 
   def call(self, inputs: Tensor, state: Any) -> tuple[Tensor, Any]:
     (c, h), units, dtype = self._split_state(state), self._num_units, inputs.dtype

@@ -4,6 +4,7 @@ import os
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.python.training import input_producers
 
 
 class ParallelReader(tf.ReaderBase):
@@ -77,7 +78,7 @@ def parallel_read(
       )
     else:
       queue = tf.FIFOQueue(capacity, dtypes, name="common_queue")
-    tf.summary.scalar(f"fraction_of_{capacity}_full", tf.cast(queue.size(), tf.float32) / capacity)
+    input_producers.summarize_fullness(f"fraction_of_{capacity}_full", queue.size(), capacity)
     return ParallelReader(reader_class, queue, num_readers, reader_kwargs).read(names)
 
 

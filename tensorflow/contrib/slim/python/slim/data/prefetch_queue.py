@@ -3,6 +3,7 @@
 from typing import Any
 
 import tensorflow as tf
+from tensorflow.python.training import input_producers
 
 
 def prefetch_queue(
@@ -22,5 +23,5 @@ def prefetch_queue(
       capacity, [x.dtype for x in values], [x.shape for x in values], names, shared_name
     )
     tf.train.add_queue_runner(tf.train.QueueRunner(queue, [queue.enqueue(tensors)] * num_threads))
-    tf.summary.scalar(f"fraction_of_{capacity}_full", tf.cast(queue.size(), tf.float32) / capacity)
+    input_producers.summarize_fullness(f"fraction_of_{capacity}_full", queue.size(), capacity)
     return queue
