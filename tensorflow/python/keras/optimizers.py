@@ -4,26 +4,43 @@ from typing import Any
 
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.keras.backend import state
+from tensorflow.python.keras.optimizer_v2 import rules
 from tensorflow.python.keras.optimizer_v2.optimizer_v2 import OptimizerV2 as Optimizer
-from tensorflow.python.keras.optimizer_v2.rules import (
-  SGD,
-  Adadelta,
-  Adagrad,
-  Adam,
-  Adamax,
-  Ftrl,
-  Nadam,
-  RMSprop,
-)
 from tensorflow.python.keras.utils import generic_utils
 from tensorflow.python.ops import variables
 from tensorflow.python.training import optimizer as train_optimizer
 from tensorflow.python.training.tracking import base as trackable
 from tensorflow.python.util.tf_export import tf_export
 
-_CLASSES = {
-  c.__name__.lower(): c for c in (SGD, Adadelta, Adagrad, Adam, Adamax, Ftrl, Nadam, RMSprop)
-}
+_NAMES = "SGD", "Adadelta", "Adagrad", "Adam", "Adamax", "Ftrl", "Nadam", "RMSprop"
+_CLASSES = {name.lower(): getattr(rules, name) for name in _NAMES}
+
+
+def _with_arguments(rule: Any, **defaults: Any) -> Any:
+  """Returns a subclass of `rule` whose arguments have these defaults, and come in this order."""
+
+  def initialize(self: Any, *args: Any, **kwargs: Any) -> None:
+    if len(args) > len(defaults):
+      raise TypeError(f"{rule.__name__} takes only {list(defaults)} by position, but got {args}")
+    options = defaults | dict(zip(defaults, args)) | kwargs
+    rate = options.pop("lr")
+    rule.__init__(self, **{"learning_rate": rate} | options)
+
+  return type(rule.__name__, (rule,), {"__init__": initialize, "__module__": __name__})
+
+
+# Under this module's path, the optimizers are Keras 2.2's, unlike those of `tf.keras.optimizers`.
+_BETAS = {"beta_1": 0.9, "beta_2": 0.999}
+SGD = _with_arguments(rules.SGD, lr=0.01, momentum=0.0, decay=0.0, nesterov=False)
+RMSprop = _with_arguments(rules.RMSprop, lr=0.001, rho=0.9, epsilon=None, decay=0.0)
+Adagrad = _with_arguments(
+  rules.Adagrad, lr=0.01, epsilon=None, decay=0.0, initial_accumulator_value=0.0
+)
+Adadelta = _with_arguments(rules.Adadelta, lr=1.0, rho=0.95, epsilon=None, decay=0.0)
+Adam = _with_arguments(rules.Adam, lr=0.001, **_BETAS, epsilon=None, decay=0.0, amsgrad=False)
+Adamax = _with_arguments(rules.Adamax, lr=0.002, **_BETAS, epsilon=None, decay=0.0)
+Nadam = _with_arguments(rules.Nadam, lr=0.002, **_BETAS, epsilon=None, decay=0.004)
+Ftrl = rules.Ftrl
 
 
 class TFOptimizer(trackable.Trackable):

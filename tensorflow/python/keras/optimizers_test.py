@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import tensorflow as tf
+from tensorflow.python.keras import optimizers as inner
 
 backend, optimizers = tf.keras.backend, tf.keras.optimizers
 
@@ -48,3 +49,22 @@ def test_hyperparameters_are_variables_that_attributes_assign():
     optimizers.Adam(momentum=0.9)
   with pytest.raises(ValueError, match="Unknown optimizer: adamm"):
     optimizers.get("adamm")
+
+
+def test_the_inner_module_has_the_arguments_of_keras_2_2():
+  assert inner.Adadelta().get_config()["learning_rate"] == 1
+  assert inner.Adagrad(learning_rate=0.5).get_config()["learning_rate"] == 0.5
+  config = inner.SGD(0.5, 0.25, 0.125, True).get_config()
+  assert (config["momentum"], config["decay"], config["nesterov"]) == (0.25, 0.125, True)
+
+
+@pytest.mark.parametrize(
+  ("name", "options"), [("SGD", {"decay": 0.5}), ("Nadam", {"schedule_decay": 0.5})]
+)
+def test_a_subclass_of_an_inner_optimizer_survives_its_config(name, options):
+  class Mine(getattr(inner, name)):
+    pass
+
+  copy = Mine.from_config(Mine(0.25, **options).get_config())
+  assert type(copy) is Mine
+  assert (copy.get_config()["learning_rate"], copy.get_config()["decay"]) == (0.25, 0.5)

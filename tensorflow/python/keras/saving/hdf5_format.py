@@ -16,7 +16,7 @@ from tensorflow.python.keras import losses, optimizers
 from tensorflow.python.keras.backend import state
 from tensorflow.python.keras.layers import serialization
 from tensorflow.python.keras.metrics import functions as metric_functions
-from tensorflow.python.keras.saving import model_config
+from tensorflow.python.keras.saving import conversions, model_config
 from tensorflow.python.keras.utils import generic_utils
 
 _ATTRIBUTE_BYTES = 64512  # HDF5's limit, less a header.
@@ -100,19 +100,21 @@ def _write_layers(group: Any, model: Any) -> None:
     _write_variables(group.create_group("top_level_model_weights"), own)
 
 
-def _pair(name: str, weights: list[Any], group: Any) -> list[tuple[Any, Any]]:
+def _pair(layer: Any, weights: list[Any], group: Any) -> list[tuple[Any, Any]]:
   values = _read_values(group)
   if len(values) != len(weights):
     raise ValueError(
-      f'Layer "{name}" expects {len(weights)} weight(s), but the saved weights have '
+      f'Layer "{layer.name}" expects {len(weights)} weight(s), but the saved weights have '
       f"{len(values)} element(s)."
     )
-  for weight, value in zip(weights, values):
+  stored = dict(zip(weights, values))
+  conversions.convert_recurrent(layer, stored)
+  for weight, value in stored.items():
     if not weight.shape.is_compatible_with(value.shape):
       raise ValueError(
         f"Shapes {weight.shape} and {value.shape} are incompatible, for {weight.name}"
       )
-  return list(zip(weights, values))
+  return list(stored.items())
 
 
 def _read_layers(file: Any, model: Any, by_name: bool) -> None:
@@ -129,11 +131,11 @@ def _read_layers(file: Any, model: Any, by_name: bool) -> None:
     )
   pairs = []
   for layer, name in zip(layers, names):
-    pairs += _pair(layer.name, _stored_weights(layer), group[name])
+    pairs += _pair(layer, _stored_weights(layer), group[name])
   if "top_level_model_weights" in group and not by_name:
     nested = {id(weight) for weight, _ in pairs}
     own = [weight for weight in model.weights if id(weight) not in nested]
-    pairs += _pair(model.name, own, group["top_level_model_weights"])
+    pairs += _pair(model, own, group["top_level_model_weights"])
   state.batch_set_value(pairs)
 
 
@@ -147,6 +149,11 @@ def load_weights(model: Any, source: Any, by_name: bool) -> None:
   """See `Model.load_weights`. Nothing is set unless everything fits."""
   with _opened(source, "r") as file:
     _read_layers(file, model, by_name)
+
+
+def _has_state(optimizer: Any) -> bool:
+  """Before its first step an optimizer may lack its slots, and then has nothing to remember."""
+  return bool(optimizer.weights and (optimizer._slots or state.get_value(optimizer.iterations)))
 
 
 def save_model(model: Any, target: Any, include_optimizer: bool) -> None:
@@ -167,8 +174,7 @@ def save_model(model: Any, target: Any, include_optimizer: bool) -> None:
   with _opened(target, "w") as file:
     _write_text(file, texts)
     _write_layers(file.create_group("model_weights"), model)
-    # Before its first step it may lack its slots, and has nothing to remember.
-    if optimizer is not None and optimizer.weights and state.get_value(optimizer.iterations):
+    if optimizer is not None and _has_state(optimizer):
       _write_variables(file.create_group("optimizer_weights"), optimizer.weights)
 
 
@@ -195,12 +201,16 @@ def load_model(source: Any, custom_objects: Any, compile: bool) -> Any:
     settings["loss"] = _revive(settings["loss"], losses.get)
     for key in "metrics", "weighted_metrics":
       settings[key] = _revive(settings.get(key), metric_functions.get)
-    model.compile(optimizers.deserialize(settings.pop("optimizer_config")), **settings)
+    described = settings.pop("optimizer_config")
+    model.compile(optimizers.deserialize(described), **settings)
     if "optimizer_weights" in file:
       model.optimizer._create_hypers()
       model.optimizer._create_slots(model.trainable_weights)
+      values = _read_values(file["optimizer_weights"])
+      if "lr" in described["config"]:
+        values = conversions.from_first_optimizer(values, len(model.optimizer.weights))
       try:
-        model.optimizer.set_weights(_read_values(file["optimizer_weights"]))
+        model.optimizer.set_weights(values)
       except ValueError as error:
         logging.getLogger("tensorflow").warning("The optimizer starts afresh: %s", error)
   return model

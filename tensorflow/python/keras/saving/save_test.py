@@ -87,3 +87,37 @@ def test_weights_outside_layers_are_saved(tmp_path):
   keras.backend.set_value(scale, 5)
   model.load_weights(tmp_path / "w.h5")
   assert keras.backend.get_value(scale) == 1
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize(("kind", "options"), [("LSTM", {}), ("GRU", {"reset_after": True})])
+def test_recurrent_layers_load_their_cudnn_twins(tmp_path, kind, options, direction):
+  twins = [
+    getattr(layers, f"CuDNN{kind}")(4, bias_initializer="normal"),
+    getattr(layers, kind)(4, recurrent_activation="sigmoid", bias_initializer="normal", **options),
+  ]
+  saved, loaded = (
+    keras.Sequential([layers.Bidirectional(twin, input_shape=(2, 3))])
+    for twin in twins[::direction]
+  )
+  saved.save_weights(tmp_path / "a.h5")
+  loaded.load_weights(tmp_path / "a.h5")
+  x = X.reshape(3, 2, 3)
+  np.testing.assert_allclose(loaded.predict(x), saved.predict(x), atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["RMSprop", "Adam"])
+def test_an_optimizer_of_keras_2_2_keeps_its_state(tmp_path, name):
+  model = keras.Sequential([layers.Dense(3, input_shape=(3,))])
+  model.compile(name, "mse")
+  model.train_on_batch(X, X)
+  model.save(tmp_path / "a.h5")
+  with pytest.importorskip("h5py").File(tmp_path / "a.h5", "r+") as file:
+    settings = file.attrs["training_config"]
+    file.attrs["training_config"] = settings.replace("learning_rate", "lr")
+    group = file["optimizer_weights"]
+    group["unused"] = np.zeros(1)
+    names = list(group.attrs["weight_names"])
+    group.attrs["weight_names"] = names[1:] if name == "RMSprop" else [*names, b"unused", b"unused"]
+  keras.models.load_model(tmp_path / "a.h5").save(tmp_path / "b.h5")
+  _assert_train_alike(keras.models.load_model(tmp_path / "b.h5"), model)
