@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tensorflow.python.keras import backend
-from tensorflow.python.keras.utils import file_cache
+from tensorflow.python.keras.utils import conv_utils, file_cache
 
 # By mode, what is taken from each channel, and what it is then divided by.
 _SCALES = {
@@ -24,16 +24,15 @@ def preprocess_input(x: Any, data_format: str | None = None, mode: str = "caffe"
   "caffe" gives BGR less ImageNet's mean, "torch" also divides by its deviation but stays RGB, and
   "tf" scales to [-1, 1].
   """
-  data_format = data_format or backend.image_data_format()
-  if data_format not in ("channels_first", "channels_last") or mode not in _SCALES:
-    raise ValueError(f"Unknown data_format or mode: {data_format!r}, {mode!r}")
+  if mode not in _SCALES:
+    raise ValueError(f"mode must be one of {list(_SCALES)}, not {mode!r}")
   if isinstance(x, np.ndarray):
     x = x if x.dtype.kind == "f" else x.astype(backend.floatx())
     dtype = x.dtype
   else:
     x = x if x.dtype.is_floating else backend.cast(x, backend.floatx())
     dtype = x.dtype.as_numpy_dtype
-  is_first = data_format == "channels_first"
+  is_first = conv_utils.normalize_data_format(data_format) == "channels_first"
   if mode == "caffe":
     x = x[..., ::-1, :, :] if is_first else x[..., ::-1]
   mean, scale = (np.array(v, dtype).reshape([-1, 1, 1] if is_first else -1) for v in _SCALES[mode])

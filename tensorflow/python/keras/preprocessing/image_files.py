@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from tensorflow.python.keras import backend
+from tensorflow.python.keras.utils import conv_utils
 from tensorflow.python.util.tf_export import tf_export
 
 COLOR_MODES = {"grayscale": "L", "rgb": "RGB", "rgba": "RGBA"}
@@ -14,10 +15,7 @@ _FILTERS = "nearest", "bilinear", "bicubic", "hamming", "box", "lanczos"
 
 
 def is_channels_first(data_format: str | None) -> bool:
-  data_format = data_format or backend.image_data_format()
-  if data_format not in ("channels_first", "channels_last"):
-    raise ValueError(f"Unknown data_format: {data_format!r}")
-  return data_format == "channels_first"
+  return conv_utils.normalize_data_format(data_format) == "channels_first"
 
 
 @tf_export("keras.preprocessing.image.load_img")

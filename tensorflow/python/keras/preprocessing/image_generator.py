@@ -137,7 +137,7 @@ class ImageDataGenerator:
     for key, axis in ("flip_horizontal", columns), ("flip_vertical", rows):
       x = np.flip(x, axis) if given.get(key) else x
     if (brightness := given.get("brightness")) is not None:
-      x = image_transforms.apply_brightness_shift(x, brightness)
+      x = image_transforms.brightened(x, brightness, self.data_format)
     return x
 
   def random_transform(self, x: np.ndarray, seed: int | None = None) -> np.ndarray:

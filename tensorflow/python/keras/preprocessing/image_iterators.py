@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -260,7 +261,13 @@ class DataFrameIterator(_FileIterator):
     table, x_col, y_col = arguments["dataframe"], arguments["x_col"], arguments["y_col"]
     if arguments["validate_filenames"]:
       paths = [os.path.join(self.directory or "", name) for name in table[x_col]]
-      table = table[[path.lower().endswith(EXTENSIONS) and os.path.isfile(path) for path in paths]]
+      valid = [path.lower().endswith(EXTENSIONS) and os.path.isfile(path) for path in paths]
+      if not all(valid):
+        message = f"Found {valid.count(False)} invalid image filename(s) in x_col={x_col!r}"
+        warnings.warn(
+          f"{message}, such as {paths[valid.index(False)]}. They are ignored.", stacklevel=3
+        )
+      table = table[valid]
     has_classes = self.class_mode in ("categorical", "binary", "sparse")
     names = self.classes or (sorted(set(table[y_col].explode().dropna())) if has_classes else [])
     self.class_indices = {name: number for number, name in enumerate(names)}

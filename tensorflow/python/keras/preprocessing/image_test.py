@@ -49,3 +49,20 @@ def test_a_folder_per_class(tmp_path):
   x, y = generator.flow_from_directory(tmp_path, (4, 5), shuffle=False, subset="validation")[0]
   np.testing.assert_array_equal(x, IMAGES[[0, 3]].astype(np.uint8))
   assert y.tolist() == [[1, 0], [0, 1]]
+
+
+def test_brightness_follows_the_generators_format():
+  pytest.importorskip("PIL")
+  change = {"brightness": 0.5}
+  last = image.ImageDataGenerator().apply_transform(IMAGES[0], change)
+  generator = image.ImageDataGenerator(data_format="channels_first")
+  first = generator.apply_transform(IMAGES[0].transpose(2, 0, 1), change)
+  np.testing.assert_array_equal(first.transpose(1, 2, 0), last)
+
+
+def test_a_table_tells_of_the_rows_that_it_drops(tmp_path):
+  table = pytest.importorskip("pandas").DataFrame({"filename": ["a.png", "b.png"]})
+  (tmp_path / "a.png").touch()
+  with pytest.warns(UserWarning, match=r"1 invalid image .*b\.png"):
+    batches = image.ImageDataGenerator().flow_from_dataframe(table, tmp_path, class_mode=None)
+  assert batches.filenames == ["a.png"]

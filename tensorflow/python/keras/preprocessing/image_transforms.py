@@ -53,8 +53,13 @@ def apply_channel_shift(x: np.ndarray, intensity: float, channel_axis: int = 0) 
 @tf_export("keras.preprocessing.image.apply_brightness_shift")
 def apply_brightness_shift(x: np.ndarray, brightness: float) -> np.ndarray:
   """Stretches the image over [0, 255], and multiplies its brightness."""
-  enhancer = importlib.import_module("PIL.ImageEnhance").Brightness(image_files.array_to_img(x))
-  return image_files.img_to_array(enhancer.enhance(brightness))
+  return brightened(x, brightness, None)
+
+
+def brightened(x: np.ndarray, brightness: float, data_format: str | None) -> np.ndarray:
+  image = image_files.array_to_img(x, data_format)
+  enhancer = importlib.import_module("PIL.ImageEnhance").Brightness(image)
+  return image_files.img_to_array(enhancer.enhance(brightness), data_format)
 
 
 def pair(name: str, bounds: Any) -> tuple[float, float]:

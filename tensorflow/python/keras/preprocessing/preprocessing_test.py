@@ -35,3 +35,10 @@ def test_a_tokenizer_survives_json():
   assert tokenizer.texts_to_sequences(["dog cat THE emu"]) == [[3, 1, 2, 1]]
   assert tokenizer.sequences_to_texts([[3, 4]]) == ["dog ?"]
   assert tokenizer.texts_to_matrix(["the the dog"], "count").tolist() == [[0, 0, 2, 1]]
+
+
+def test_a_tokenizer_uses_the_index_that_it_is_given():
+  tokenizer = text.Tokenizer(oov_token="?")
+  tokenizer.fit_on_texts(["a b"])
+  tokenizer.word_index = {"a": 7, "b": 8, "?": 9, "pad": 0}
+  assert tokenizer.texts_to_sequences(["a b c pad"]) == [[7, 8, 9, 0]]

@@ -106,9 +106,9 @@ class Tokenizer:
       self.document_count += 1
       self.index_docs.update(set(sequence))
 
-  def _kept(self, numbers: Iterable[Any]) -> list[int]:
+  def _kept(self, numbers: Iterable[int | None]) -> list[int]:
     unknown, limit = self.word_index.get(self.oov_token), self.num_words or math.inf
-    numbers = (n if n in self.index_word and n < limit else unknown for n in numbers)
+    numbers = (n if n is not None and n < limit else unknown for n in numbers)
     return [number for number in numbers if number is not None]
 
   def texts_to_sequences_generator(self, texts: Iterable[Any]) -> Iterator[list[int]]:
@@ -119,7 +119,9 @@ class Tokenizer:
     return list(self.texts_to_sequences_generator(texts))
 
   def sequences_to_texts_generator(self, sequences: Iterable[Any]) -> Iterator[str]:
-    return (" ".join(self.index_word[n] for n in self._kept(numbers)) for numbers in sequences)
+    for numbers in sequences:
+      kept = self._kept(n if n in self.index_word else None for n in numbers)
+      yield " ".join(self.index_word[n] for n in kept)
 
   def sequences_to_texts(self, sequences: Iterable[Any]) -> list[str]:
     """Returns the words of each sequence, joined by spaces."""
