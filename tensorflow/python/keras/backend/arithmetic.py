@@ -163,7 +163,8 @@ def batch_dot(x: TensorLike, y: TensorLike, axes: Any = None) -> Tensor:
   x_axis, y_axis = (axes, axes) if isinstance(axes, int) else axes
   x_axis, y_axis = x_axis % x_rank, y_axis % y_rank
   if x_rank == y_rank == 2:
-    return math_ops.reduce_sum(x * y, 1, keepdims=True)
+    x = x if x_axis == y_axis else array_ops.transpose(x)
+    return array_ops.expand_dims(math_ops.reduce_sum(x * y, y_axis), 1)
   rank = builtins.max(x_rank, y_rank)
   for _ in range(rank - x_rank):
     x = array_ops.expand_dims(x, -1)

@@ -66,3 +66,9 @@ def test_constraints_and_regularizers():
   assert K.eval(tf.keras.regularizers.l1_l2(1, 2)(w)) == 57
   with pytest.raises(ValueError, match="Unknown initializer: glorious"):
     tf.keras.initializers.get("glorious")
+
+
+@pytest.mark.parametrize(("axes", "sums"), [(1, [17, 53]), (0, [26, 44]), ((0, 1), [23, 46])])
+def test_batch_dot_of_matrices_follows_its_axes(axes, sums):
+  product = K.batch_dot([[1, 2], [3, 4]], [[5, 6], [7, 8]], axes)
+  assert K.eval(product).tolist() == [[total] for total in sums]

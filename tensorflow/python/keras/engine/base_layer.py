@@ -1,11 +1,9 @@
 """`Layer`: the base of every layer, in Keras, `tf.layers` and the RNN cells."""
 
-import contextlib
 import copy
 import functools
 import inspect
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +12,13 @@ from tensorflow.python.framework import dtypes, ops, tensor_shape, tensor_util
 from tensorflow.python.keras import activations, constraints, initializers, regularizers
 from tensorflow.python.keras.backend import config as backend_config
 from tensorflow.python.keras.backend import state
-from tensorflow.python.keras.engine import base_layer_utils, input_spec, layer_state, node
+from tensorflow.python.keras.engine import (
+  base_layer_utils,
+  call_context,
+  input_spec,
+  layer_state,
+  node,
+)
 from tensorflow.python.keras.engine.input_spec import InputSpec as InputSpec
 from tensorflow.python.keras.engine.node import KerasHistory as KerasHistory
 from tensorflow.python.keras.engine.node import Node as Node
@@ -33,25 +37,6 @@ _CODECS: dict[str, Any] = {
   "regularizer": regularizers,
   "constraint": constraints,
 }
-
-
-class _CallContext(threading.local):
-  """Describes the innermost call of a layer that is in progress in this thread."""
-
-  in_call = False
-  training: Any = None
-
-  @contextlib.contextmanager
-  def enter(self, training: Any) -> Iterator[None]:
-    outer = self.in_call, self.training
-    self.in_call, self.training = True, training
-    try:
-      yield
-    finally:
-      self.in_call, self.training = outer
-
-
-_context = _CallContext()
 
 
 @tf_export("keras.layers.Layer")
@@ -322,7 +307,7 @@ class Layer(layer_state.LayerState, node.Connections):
     with ops._get_graph_from_inputs(nest.flatten(inputs)).as_default():
       if any(isinstance(x, np.ndarray | float | int) for x in nest.flatten(inputs)):
         inputs = nest.map_structure(_convert_number, inputs)
-      if not _context.in_call and base_layer_utils.needs_keras_history(inputs):
+      if not call_context.current.in_call and base_layer_utils.needs_keras_history(inputs):
         base_layer_utils.create_keras_history(inputs)
       names = self._call_fn_args
       arguments = dict(zip(names[1:], args)) | kwargs
@@ -330,12 +315,12 @@ class Layer(layer_state.LayerState, node.Connections):
       if mask is None and any(node.mask_of(x) is not None for x in nest.flatten(inputs)):
         mask = nest.map_structure(node.mask_of, inputs)
       training = arguments.get("training")
-      training = _context.training if training is None else training
+      training = call_context.current.training if training is None else training
       for key, value in ("mask", mask), ("training", training):
         if value is not None and key in names[1 + len(args) :]:
           kwargs[key] = value
 
-      with ops.name_scope(self._name_scope()), _context.enter(training):
+      with ops.name_scope(self._name_scope()), call_context.current.enter(training):
         self._maybe_build(inputs)
         input_spec.assert_input_compatibility(self.input_spec, inputs, self.name)
         outputs = self.call(inputs, *args, **kwargs)

@@ -8,6 +8,7 @@ from tensorflow.python.keras.backend import config as backend_config
 from tensorflow.python.keras.engine import (
   base_layer,
   base_layer_utils,
+  call_context,
   input_layer,
   node,
   side_outputs,
@@ -90,7 +91,7 @@ class Network(base_layer.Layer):
 
   def _is_symbolic(self, value: Any) -> bool:
     is_tensor = isinstance(value, ops.Tensor)
-    return self._is_graph_network and is_tensor and not base_layer._context.in_call
+    return self._is_graph_network and is_tensor and not call_context.current.in_call
 
   def add_loss(self, losses: Any, inputs: Any = None) -> None:
     for loss in nest.flatten(losses):
@@ -126,7 +127,7 @@ class Network(base_layer.Layer):
     for x, given in zip(flat, nest.flatten(mask)):
       if given is not None:
         x._keras_mask = given
-    with base_layer._context.enter(base_layer._context.training if training is None else training):
+    with call_context.current.enter(training):
       return self._replay(flat, lambda call, x, /, **more: call.outbound_layer(x, **more))
 
   def __call__(self, inputs: Any, *args: Any, **kwargs: Any) -> Any:
@@ -160,7 +161,7 @@ class Network(base_layer.Layer):
     """Makes the weights of a subclassed model, by calling it on floats of this shape."""
     if input_shape is None:
       raise ValueError("Input shape must be defined when calling build on a model.")
-    if not self._is_graph_network and not base_layer._context.in_call:
+    if not self._is_graph_network and not call_context.current.in_call:
       shapes = tf_utils.convert_shapes(input_shape, to_tuples=False)
       dtype = self.dtype or backend_config.floatx()
       inputs = nest.map_structure(lambda shape: array_ops.placeholder(dtype, shape), shapes)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tensorflow.python.keras.engine import base_layer, input_layer, network, training
+from tensorflow.python.keras.engine import base_layer, call_context, input_layer, network, training
 from tensorflow.python.keras.layers import serialization
 from tensorflow.python.keras.utils import generic_utils, tf_utils
 from tensorflow.python.util import nest
@@ -87,7 +87,7 @@ class Sequential(training.Model):
       return super().call(inputs, training, mask)
     if mask is not None and not nest.is_nested(inputs):
       inputs._keras_mask = mask
-    with base_layer._context.enter(base_layer._context.training if training is None else training):
+    with call_context.current.enter(training):
       for layer in self._stack:
         inputs = layer(inputs)
     return inputs

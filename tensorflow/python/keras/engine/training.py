@@ -26,6 +26,7 @@ class Model(compilation.Compilable):
 
   stop_training = False
   history: Any = None
+  _last_batch_was_alone = False
 
   def _batches(
     self,
@@ -179,6 +180,9 @@ class Model(compilation.Compilable):
   ) -> Any:
     """Returns the output, or a list of the outputs, for all samples. See `fit`."""
     queueing = max_queue_size, workers, use_multiprocessing
+    first = next(iter(feeding.leaves(x)), None)
+    if isinstance(first, np.ndarray) and first.shape[:1] == (0,):  # No batches to join.
+      return self.predict_on_batch(x)
     source = self._batches((x,), self._input_values, "predict", batch_size, steps, False, *queueing)
     return loops.predict(self, source, verbose, callbacks)
 
@@ -192,6 +196,12 @@ class Model(compilation.Compilable):
     results = self._step_function(mode)(values)
     return results[0] if len(results) == 1 else results
 
+  def _start_metrics(self, is_alone: bool) -> None:
+    """A batch that is measured alone counts neither with those before it nor with those after."""
+    if is_alone or self._last_batch_was_alone:
+      self.reset_metrics()
+    self._last_batch_was_alone = is_alone
+
   def train_on_batch(
     self,
     x: Any,
@@ -202,16 +212,14 @@ class Model(compilation.Compilable):
   ) -> Any:
     """Takes one step. Unless `reset_metrics`, the metrics go on from the calls before."""
     prepare = functools.partial(self._values, class_weight=class_weight)
-    if reset_metrics:
-      self.reset_metrics()
+    self._start_metrics(reset_metrics)
     return self._on_batch("train", prepare, x, y, sample_weight)
 
   def test_on_batch(
     self, x: Any, y: Any = None, sample_weight: Any = None, reset_metrics: bool = True
   ) -> Any:
     """Like `evaluate`, for one batch."""
-    if reset_metrics:
-      self.reset_metrics()
+    self._start_metrics(reset_metrics)
     return self._on_batch("test", self._values, x, y, sample_weight)
 
   def predict_on_batch(self, x: Any) -> Any:

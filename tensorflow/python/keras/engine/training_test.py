@@ -149,3 +149,16 @@ def test_callbacks_steer_and_record(tmp_path):
 def test_a_scheduled_rate_can_diverge_and_be_stopped():
   listeners = [callbacks.LearningRateScheduler(lambda epoch: 1e30), callbacks.TerminateOnNaN()]
   assert _linear().fit(X, Y, epochs=9, verbose=0, callbacks=listeners).epoch == [0, 1]
+
+
+def test_a_batch_that_resets_the_metrics_counts_alone():
+  model = tf.keras.Sequential([tf.keras.layers.Activation("linear", input_shape=(1,))])
+  model.compile("sgd", "mse", ["mae"])
+  calls = [(100, True), (1, False), (3, False), (8, True)]
+  errors = [model.test_on_batch([[x]], [[0]], reset_metrics=reset)[1] for x, reset in calls]
+  assert errors == [100, 1, 2, 8]
+
+
+def test_no_samples_have_no_predictions():
+  model = tf.keras.Sequential([tf.keras.layers.Dense(2, input_shape=(3,))])
+  assert model.predict(np.zeros([0, 3])).shape == (0, 2)

@@ -131,3 +131,12 @@ def test_bytecode_of_another_python_is_refused():
   config = L.Lambda(lambda x: x, name="same").get_config() | {"function": ("4wEAAAAA", None, None)}
   with pytest.raises(ValueError, match=r"same .* another version of Python"):
     L.Lambda.from_config(config)
+
+
+def test_rare_options_survive_a_config():
+  layers = tf.keras.layers
+  for layer, key in [
+    (layers.AlphaDropout(0.5, seed=1), "seed"),
+    (layers.StackedRNNCells([layers.GRUCell(1)], reverse_state_order=True), "reverse_state_order"),
+  ]:
+    assert getattr(type(layer).from_config(layer.get_config()), key) == 1

@@ -128,6 +128,8 @@ class AlphaDropout(_Noise):
     super().__init__(**kwargs)
     self._configure(rate=rate)
     self.noise_shape, self.seed = noise_shape, seed
+    if noise_shape is not None or seed is not None:
+      self._config_keys += ("noise_shape", "seed")
 
   def _perturb(self, inputs: Tensor) -> Tensor:
     if not 0 < self.rate < 1:

@@ -101,6 +101,8 @@ class StackedRNNCells(AbstractRNNCell):
     self.reverse_state_order = kwargs.pop("reverse_state_order", False)
     super().__init__(**kwargs)
     self.cells = cells
+    if self.reverse_state_order:
+      self._config_keys = ("reverse_state_order",)
 
   def _ordered(self, items: Any) -> tuple[Any, ...]:
     return tuple(items)[:: -1 if self.reverse_state_order else 1]

@@ -6,18 +6,11 @@ from typing import Any
 from tensorflow.python.framework import ops, tensor_shape
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.keras.engine.base_layer import Layer
-from tensorflow.python.keras.layers import recurrent_base, serialization
+from tensorflow.python.keras.layers import recurrent_base, recurrent_cells, serialization
 from tensorflow.python.keras.utils import generic_utils
 from tensorflow.python.ops import array_ops, math_ops, rnn_steps
 from tensorflow.python.util import nest
 from tensorflow.python.util.tf_export import tf_export
-
-
-def _build(layer: Any, input_shape: Any, dtype: Any) -> None:
-  if not layer.built:
-    layer._dtype = layer.dtype or dtype
-    layer.build(input_shape)
-    layer.built = True
 
 
 @tf_export("keras.layers.Wrapper")
@@ -34,7 +27,7 @@ class Wrapper(Layer):
 
   def build(self, input_shape: Any = None) -> None:
     if input_shape is not None:
-      _build(self.layer, input_shape, self.dtype)
+      recurrent_cells.build_cell(self.layer, input_shape, self.dtype)
     self.built = True
 
   def get_config(self) -> dict[str, Any]:
@@ -172,7 +165,7 @@ class Bidirectional(recurrent_base.TakesStates, Wrapper):
   def build(self, input_shape: Any = None) -> None:
     for layer in self.forward_layer, self.backward_layer:
       with ops.name_scope(layer.name):
-        _build(layer, self._sequence_shape(input_shape), self.dtype)
+        recurrent_cells.build_cell(layer, self._sequence_shape(input_shape), self.dtype)
     self.built = True
 
   def _join(self, forward: Any, backward: Any, merge: Any) -> Any:
