@@ -209,7 +209,8 @@ def categorical_column_with_vocabulary_file(
   if vocabulary_size is None:
     if not file_io.file_exists(path):
       raise ValueError(f"vocabulary_file in {key} does not exist: {path}")
-    vocabulary_size = len(file_io.read_file_to_string(path, binary_mode=True).splitlines())
+    text = file_io.read_file_to_string(path, binary_mode=True)
+    vocabulary_size = len(text.rstrip(b"\r\n").splitlines())  # The table skips blank last lines.
   if vocabulary_size < 1:
     raise ValueError(f"Invalid vocabulary_size {vocabulary_size} in {key}.")
   default_value = -1 if default_value is None else default_value

@@ -159,3 +159,10 @@ def test_make_parse_example_spec():
 def test_mistakes(call, error, message):
   with pytest.raises(error, match=message):
     call()
+
+
+@pytest.mark.parametrize("text", [b"a\nb\n\n", b"\xef\xbb\xbfa\r\nb\r\n\r\n"])
+def test_a_vocabulary_may_end_in_blank_lines(tmp_path, text):
+  (tmp_path / "words").write_bytes(text)
+  column = fc.categorical_column_with_vocabulary_file("k", tmp_path / "words")
+  assert_array_equal(run(fc.input_layer({"k": ["b"]}, fc.indicator_column(column))), [[0, 1]])
