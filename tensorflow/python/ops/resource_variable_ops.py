@@ -24,6 +24,7 @@ from tensorflow.python.ops.gen_resource_variable_ops import (
   var_is_initialized_op,
   variable_shape,
 )
+from tensorflow.python.ops.updated_value import UpdatedValue
 
 __all__ = [
   "ResourceVariable",
@@ -84,7 +85,7 @@ class ResourceVariable(variable_base.Variable):
 
   def _read_after(self, update: Operation) -> Tensor:
     with update.graph.control_dependencies([update]):
-      return self._read()
+      return UpdatedValue.adopt(self._read(), self)
 
   def value(self) -> Tensor:
     if self._caching_device is not None:

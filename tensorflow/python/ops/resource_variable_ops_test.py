@@ -40,6 +40,23 @@ def test_scatters_agree_with_those_on_refs(sess, kind):
   np.testing.assert_array_equal(*results)
 
 
+def test_updates_chain_in_order(sess):
+  v = initialized([0.0, 0.0])
+  first = v.assign([5, 6])
+  slices = tf.IndexedSlices(tf.constant([10.0]), tf.constant([1]))
+  for chained, expected in [
+    (first.assign_add([2, 2]).assign_sub([1, 0]), [6, 8]),
+    (tf.assign_sub(tf.assign_add(tf.assign(first, [1, 2]), [2, 2]), [1, 0]), [2, 4]),
+    (tf.scatter_mul(first.scatter_add(slices), [1], [2]), [5, 32]),
+    (first[0].assign(9).assign_add([1, 1]), [10, 7]),
+  ]:
+    v.initializer.run()
+    assert [x.tolist() for x in sess.run([first, chained])] == [[5, 6], expected]
+    assert v.eval().tolist() == expected
+  assert first.sparse_read([1]).eval() == 6
+  assert first is first.op.outputs[0]
+
+
 def test_strings(sess):
   v = initialized(["a", "b"])
   assert list(tf.scatter_update(v, [1], ["c"]).eval()) == [b"a", b"c"]

@@ -5,6 +5,7 @@ from typing import Any
 from tensorflow.python.framework import ops
 from tensorflow.python.framework.ops import Tensor, TensorLike
 from tensorflow.python.ops import array_ops, gen_resource_variable_ops, gen_state_ops, math_ops
+from tensorflow.python.ops.updated_value import UpdatedValue
 from tensorflow.python.util.tf_export import tf_export
 
 
@@ -65,7 +66,7 @@ def assign_add(
   ref: Any, value: TensorLike, use_locking: bool | None = None, name: str | None = None
 ) -> Tensor:
   """Adds `value` to `ref` when it is run, and yields the new value."""
-  if not isinstance(ref, Tensor) and not ref.dtype._is_ref_dtype:
+  if hasattr(ref, "assign_add") and not ref.dtype._is_ref_dtype:
     return ref.assign_add(value, name=name)
   return gen_state_ops.assign_add(ref, value, use_locking, name=name)
 
@@ -75,7 +76,7 @@ def assign_sub(
   ref: Any, value: TensorLike, use_locking: bool | None = None, name: str | None = None
 ) -> Tensor:
   """Subtracts `value` from `ref` when it is run, and yields the new value."""
-  if not isinstance(ref, Tensor) and not ref.dtype._is_ref_dtype:
+  if hasattr(ref, "assign_sub") and not ref.dtype._is_ref_dtype:
     return ref.assign_sub(value, name=name)
   return gen_state_ops.assign_sub(ref, value, use_locking, name=name)
 
@@ -91,6 +92,8 @@ def count_up_to(ref: Any, limit: int, name: str | None = None) -> Tensor:
 def _scatter(
   kind: str, ref: Any, indices: TensorLike, updates: TensorLike, use_locking: bool, name: str | None
 ) -> Tensor:
+  if isinstance(ref, UpdatedValue):
+    return ref.then(lambda variable: _scatter(kind, variable, indices, updates, use_locking, name))
   if not _is_resource(ref):
     return getattr(gen_state_ops, f"scatter_{kind}")(ref, indices, updates, use_locking, name=name)
   module = gen_state_ops if kind.startswith("nd_") else gen_resource_variable_ops
