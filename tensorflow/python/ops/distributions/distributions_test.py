@@ -139,3 +139,17 @@ def test_the_ends_of_the_normal_quantile_spoil_no_gradient():
   with tf.Session():
     assert quantiles.eval()[::2].tolist() == [-np.inf, np.inf]
     np.testing.assert_allclose(tf.gradients(quantiles, p)[0].eval(), [0, 2.5066283, 0], 1e-5)
+
+
+@pytest.mark.parametrize(
+  ("statistic", "slope"),
+  [
+    (lambda x: ds.Gamma(x, 2.0).mode(), 0.5),
+    (lambda x: ds.Beta(x, 2.0).mode(), 1 / 9),
+    (lambda x: ds.StudentT(5.0, x, 2.0).mean(), 1),
+    (lambda x: ds.StudentT(5.0, 1.0, x).variance(), 10),
+  ],
+)
+def test_statistics_that_may_be_undefined_have_gradients(statistic, slope):
+  x = tf.constant(3.0)
+  assert run(tf.gradients(statistic(x), x)[0]) == pytest.approx(slope)

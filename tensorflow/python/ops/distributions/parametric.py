@@ -1,6 +1,7 @@
 """The base of distributions whose shapes follow from their parameters'."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -118,7 +119,7 @@ class Parametric(distribution.Distribution):
   def _where_defined(self, least: Tensor, statistic: Tensor, what: str) -> Tensor:
     """Returns a statistic that exists only where `least` is above 1."""
     if self.allow_nan_stats:
-      return array_ops.where_v2(least > 1, statistic, statistic * float("nan"))
+      return array_ops.where_v2(least > 1, statistic, math_ops.cast(math.nan, statistic.dtype))
     message = f"The {what} is undefined for these parameters."
     check = check_ops.assert_less(array_ops.ones_like(least), least, message=message)
     return control_flow_ops.with_dependencies([check], statistic)
