@@ -14,6 +14,15 @@ from tensorflow.python.util.tf_export import tf_export
 Hint = bool | None  # What the caller promises of an operator; None if nothing.
 
 
+def agreed(what: str, given: Hint, implied: Hint) -> Hint:
+  """Returns the hint `what`, which must not contradict what an operator's structure implies."""
+  if None not in (given, implied) and given != implied:
+    raise ValueError(
+      f"The hint {what}={given} is wrong: this operator always has {what}={implied}."
+    )
+  return implied if given is None else given
+
+
 def adjoint_if(condition: bool, x: Tensor) -> Tensor:
   return linalg_ops.adjoint(x) if condition else x
 

@@ -6,11 +6,7 @@ from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Operation, Tensor, TensorLike
 from tensorflow.python.framework.tensor_shape import TensorShape
 from tensorflow.python.ops import array_ops, check_ops, math_ops
-from tensorflow.python.ops.linalg.linear_operator import (
-  Hint,
-  LinearOperator,
-  adjoint_if,
-)
+from tensorflow.python.ops.linalg.linear_operator import Hint, LinearOperator, adjoint_if, agreed
 from tensorflow.python.ops.signal import fft_ops
 from tensorflow.python.util.tf_export import tf_export
 
@@ -40,14 +36,15 @@ class _Circulant(LinearOperator):
     spectrum.shape.with_rank_at_least(self.block_depth)
     is_wide = spectrum.dtype.real_dtype == dtypes.float64
     self.spectrum = math_ops.cast(spectrum, dtypes.complex128 if is_wide else dtypes.complex64)
-    is_self_adjoint = is_self_adjoint if spectrum.dtype.is_complex else True
+    if not spectrum.dtype.is_complex:
+      is_self_adjoint = agreed("is_self_adjoint", is_self_adjoint, True)
     super().__init__(
       input_output_dtype,
       [spectrum],
       is_non_singular,
       is_self_adjoint,
       is_positive_definite,
-      is_square,
+      agreed("is_square", is_square, True),
       name,
     )
 

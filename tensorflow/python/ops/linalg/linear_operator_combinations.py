@@ -1,6 +1,7 @@
 """Linear operators that are made of others."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 
 from tensorflow.python.framework import ops
@@ -11,6 +12,7 @@ from tensorflow.python.ops.linalg.linear_operator import (
   Hint,
   LinearOperator,
   adjoint_if,
+  agreed,
   with_common_batch,
 )
 from tensorflow.python.ops.linalg.linear_operator_simple import (
@@ -18,12 +20,6 @@ from tensorflow.python.ops.linalg.linear_operator_simple import (
   LinearOperatorIdentity,
 )
 from tensorflow.python.util.tf_export import tf_export
-
-
-def _agreed(given: Hint, implied: Hint, what: str) -> Hint:
-  if None not in (given, implied) and given != implied:
-    raise ValueError(f"The hint {what}={given} contradicts those of the operators that are given.")
-  return implied if given is None else given
 
 
 class _Combination(LinearOperator):
@@ -51,9 +47,13 @@ class _Combination(LinearOperator):
     )
     for hint in self._INHERITED:
       implied = all(getattr(operator, hint) for operator in self.operators) or None
-      hints[hint] = _agreed(hints[hint], implied, hint)
+      hints[hint] = agreed(hint, hints[hint], implied)
     parents = [parent for operator in self.operators for parent in operator.graph_parents]
     super().__init__(types.pop(), parents, name=name, **hints)
+    self._check_shapes()
+
+  def _check_shapes(self) -> None:
+    """Raises ValueError if the `operators` are known not to fit."""
 
   def _batch_and(self, rows: object, columns: object) -> TensorShape:
     batches = (operator.batch_shape for operator in self.operators)
@@ -103,6 +103,10 @@ class LinearOperatorAdjoint(_OfOne):
 class LinearOperatorInversion(_OfOne):
   """The inverse of `operator`."""
 
+  def _check_shapes(self) -> None:
+    if self.operator.is_square is False:
+      raise ValueError(f"An operator of shape {self.operator.shape} has no inverse: not square.")
+
   def _shape_tensor(self) -> Tensor:
     return self.operator.shape_tensor()
 
@@ -124,6 +128,10 @@ class LinearOperatorComposition(_Combination):
   """The product `operators[0] @ operators[1] @ ...`."""
 
   _INHERITED = "is_non_singular", "is_square"
+
+  def _check_shapes(self) -> None:
+    for left, right in itertools.pairwise(self.operators):
+      left.domain_dimension.assert_is_compatible_with(right.range_dimension)
 
   def _shape(self) -> TensorShape:
     return self._batch_and(self.operators[0].range_dimension, self.operators[-1].domain_dimension)
@@ -150,9 +158,11 @@ class LinearOperatorComposition(_Combination):
 class LinearOperatorBlockDiag(_Combination):
   """Square `operators`, one after another along the diagonal."""
 
-  def _to_dense(self) -> Tensor:
+  def _check_shapes(self) -> None:
     if any(operator.is_square is False for operator in self.operators):
       raise ValueError("Blocks in the block diagonal operator must be square.")
+
+  def _to_dense(self) -> Tensor:
     blocks = with_common_batch(*[operator.to_dense() for operator in self.operators])
     # A column times a row has the shape of the gap between two blocks.
     gaps = [
@@ -218,9 +228,9 @@ class LinearOperatorLowRankUpdate(LinearOperator):
       else LinearOperatorDiag(self.diag_update, is_positive_definite=is_diag_update_positive)
     )
     if v is None and base_operator.is_self_adjoint and not dtype.is_complex:
-      is_self_adjoint = _agreed(is_self_adjoint, True, "is_self_adjoint")
+      is_self_adjoint = agreed("is_self_adjoint", is_self_adjoint, True)
       if base_operator.is_positive_definite and self.is_diag_update_positive:
-        is_positive_definite = _agreed(is_positive_definite, True, "is_positive_definite")
+        is_positive_definite = agreed("is_positive_definite", is_positive_definite, True)
     parents = [*base_operator.graph_parents, self.u, self.v, *self.diag_operator.graph_parents]
     super().__init__(
       dtype, parents, is_non_singular, is_self_adjoint, is_positive_definite, is_square, name

@@ -10,6 +10,7 @@ from tensorflow.python.ops.linalg.linear_operator import (
   Hint,
   LinearOperator,
   adjoint_if,
+  agreed,
   with_common_batch,
 )
 from tensorflow.python.util.tf_export import tf_export
@@ -90,7 +91,7 @@ class LinearOperatorLowerTriangular(_Triangular):
       is_non_singular,
       is_self_adjoint,
       is_positive_definite,
-      is_square,
+      agreed("is_square", is_square, True),
       name,
     )
 
@@ -126,7 +127,7 @@ class LinearOperatorDiag(_Triangular):
       is_non_singular,
       is_self_adjoint,
       is_positive_definite,
-      is_square,
+      agreed("is_square", is_square, True),
       name,
     )
 
@@ -224,6 +225,10 @@ class LinearOperatorZeros(LinearOperatorFullMatrix):
       raise ValueError("A zero operator is always singular.")
     columns = num_rows if num_columns is None else num_columns
     zeros = _filled(array_ops.zeros([], dtype or dtypes.float32), batch_shape, num_rows, columns)
+    if (is_square or is_self_adjoint) and not zeros.shape[-2].is_compatible_with(zeros.shape[-1]):
+      raise ValueError(
+        f"Zeros of shape {zeros.shape} need is_square=False and is_self_adjoint=False."
+      )
     super().__init__(zeros, is_non_singular, is_self_adjoint, is_positive_definite, is_square, name)
 
 
@@ -280,7 +285,7 @@ class LinearOperatorToeplitz(LinearOperator):
       is_non_singular,
       is_self_adjoint,
       is_positive_definite,
-      is_square,
+      agreed("is_square", is_square, True),
       name,
     )
 

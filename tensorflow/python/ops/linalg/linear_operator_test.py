@@ -110,6 +110,29 @@ def test_hints_and_checks(sess):
     full(A).matmul(B[:, :3])
 
 
+@pytest.mark.parametrize(
+  ("make", "message"),
+  [
+    (lambda: la.LinearOperatorZeros(2, 3), "need is_square=False"),
+    (lambda: la.LinearOperatorCirculant(V.real, is_self_adjoint=False), "is_self_adjoint=False"),
+    (lambda: la.LinearOperatorLowerTriangular(A, is_square=False), "is_square=False"),
+    (lambda: la.LinearOperatorComposition([full(A[:, :2])] * 2), "4 and 2 are not compatible"),
+    (lambda: la.LinearOperatorInversion(full(A[:, :2])), "no inverse"),
+    (lambda: la.LinearOperatorBlockDiag([full(A[:, :2])]), "must be square"),
+  ],
+)
+def test_impossible_operators_are_refused(make, message):
+  with pytest.raises(ValueError, match=message):
+    make()
+
+
+def test_some_operators_are_square_whatever_is_known_of_their_shape():
+  x = tf.placeholder(tf.complex64)
+  assert la.LinearOperatorDiag(x).is_square
+  assert la.LinearOperatorLowerTriangular(x).is_square
+  assert la.LinearOperatorToeplitz(x, x).is_square
+
+
 def test_exponential(sess):
   matrices = A * np.reshape([0.01, 3], [2, 1, 1])
   values, vectors = np.linalg.eig(matrices)
