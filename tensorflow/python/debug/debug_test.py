@@ -136,6 +136,16 @@ def test_the_prompt_runs_until_a_filter_passes(monkeypatch, capsys, tmp_path, ho
   assert not list(tmp_path.iterdir())
 
 
+def test_the_prompt_calls_feeds_by_their_names(monkeypatch, capsys):
+  monkeypatch.setattr("sys.stdin", io.StringIO("run\nli y\nni y\npt y -n 3\n"))
+  a, b, c = (tf.placeholder(tf.float32, name=name) for name in "abc")
+  y = tf.subtract(c, b, name="y")
+  tf_debug.LocalCLIDebugWrapperSession(tf.Session()).run(y, {b: 1, a: 2, c: 3})
+  text = capsys.readouterr().out
+  for part in "c:0 (fed)\nb:0 (fed)", "Read by: y (fetched)", "y:0 has 1 value(s)":
+    assert part in text
+
+
 def test_the_prompt_shows_a_failed_run_and_then_raises(monkeypatch, capsys):
   monkeypatch.setattr("sys.stdin", io.StringIO("run\npt index\n"))
   picked = tf.gather([1], tf.add(tf.placeholder_with_default(40, []), 2, name="index"))

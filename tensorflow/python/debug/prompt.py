@@ -146,8 +146,8 @@ class Prompt:
     data = self._dumped.watch_key_to_data(f"{name}:DebugIdentity")
     if not data:
       raise ValueError(f"{name} was not dumped. `lt` lists what was.")
-    if len(data) > 1 and arguments.number not in range(len(data)):
-      raise ValueError(f"{name} has {len(data)} values. Pick one with -n, counting from 0.")
+    if arguments.number not in range(len(data)) and (len(data), arguments.number) != (1, None):
+      raise ValueError(f"{name} has {len(data)} value(s). Pick one with -n, counting from 0.")
     value = data[arguments.number or 0].get_tensor()
     if not isinstance(value, np.ndarray):
       return print(value)
@@ -172,8 +172,8 @@ class Prompt:
   def _node_info(self, arguments: Any) -> None:
     dump, name = self._dumped, arguments.node.partition(":")[0]
     print(f"{name}: {dump.node_op_type(name)} on {dump.node_device(name)}")
-    print("Inputs:", ", ".join(dump.node_inputs(name)) or "none")
-    print("Read by:", ", ".join(dump.node_recipients(name)) or "none")
+    print("Inputs:", ", ".join(map(self._label, dump.node_inputs(name))) or "none")
+    print("Read by:", ", ".join(map(self._label, dump.node_recipients(name))) or "none")
     for key, value in sorted(dump.node_attributes(name).items()) if arguments.attributes else ():
       print(f"{key}: {' '.join(str(value).split())[:200]}")
     for frame in dump.node_traceback(name):
@@ -189,7 +189,15 @@ class Prompt:
 
   def _list_nodes(self, names: list[str]) -> None:
     for name in names:
-      print(f"{name} ({self._dumped.node_op_type(name.partition(':')[0])})")
+      print(self._label(name))
+
+  def _label(self, name: str) -> str:
+    """Returns a name with its op. A node that stands for a feed or a fetch goes by its tensor."""
+    dump, node = self._dumped, name.partition(":")[0]
+    op = dump.node_op_type(node)
+    if op == "_Arg":
+      return f"{dump.core_metadata.input_names[dump.node_attributes(node)['index'].i]} (fed)"
+    return f"{dump.node_inputs(node)[0]} (fetched)" if op == "_Retval" else f"{name} ({op})"
 
 
 def _name(element: Any) -> str:

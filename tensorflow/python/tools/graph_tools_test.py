@@ -9,6 +9,7 @@ import tensorflow as tf
 from tensorflow.python.framework import graph_io
 from tensorflow.python.tools import (
   freeze_graph,
+  inspect_checkpoint,
   optimize_for_inference,
   saved_model_cli,
   saved_model_inputs,
@@ -87,3 +88,16 @@ def test_examples_are_literals():
   assert features["size"].float_list.value == [1, 2.5]
   with pytest.raises(ValueError, match="literal"):
     parse("in=[dict(a=[1])]")
+
+
+@pytest.mark.parametrize("name", ["x.npy", "x.npz", "x.pkl"])
+@pytest.mark.parametrize("content", [b"", b"PK\x03\x04 cut short", b"1,2,3\n"])
+def test_a_damaged_input_file_is_named(tmp_path, name, content):
+  (tmp_path / name).write_bytes(content)
+  with pytest.raises(SystemExit, match=f"{name} is not a whole"):
+    saved_model_cli.main([*RUN, "--inputs", f"x={tmp_path / name}"])
+
+
+def test_a_bad_pattern_is_named():
+  with pytest.raises(SystemExit, match="count_exclude_pattern '\\*Adam'"):
+    inspect_checkpoint.main(["--file_name", MODEL, "--count_exclude_pattern", "*Adam"])

@@ -17,6 +17,10 @@ from tensorflow.python.training import checkpoint_utils
 def _print_checkpoint(
   file_name: str, tensor_name: str | None, values: bool, names: bool, count_exclude_pattern: str
 ) -> None:
+  try:
+    excluded = re.compile(count_exclude_pattern or "(?!)")
+  except re.error as error:
+    raise ValueError(f"count_exclude_pattern {count_exclude_pattern!r}: {error}") from None
   reader = checkpoint_utils.load_checkpoint(file_name)
   shapes = reader.get_variable_to_shape_map()
   if values or names or tensor_name:
@@ -26,7 +30,6 @@ def _print_checkpoint(
         print(reader.get_tensor(name))
   else:
     print(reader.debug_string().decode(errors="backslashreplace"))
-  excluded = re.compile(count_exclude_pattern or "(?!)")
   count = sum(math.prod(shape) for name, shape in shapes.items() if not excluded.search(name))
   print(f"# Total number of params: {count}")
 

@@ -4,6 +4,7 @@ import ast
 import io
 import pickle
 import re
+import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from tensorflow.core.example import example_pb2
 from tensorflow.python.lib.io import file_io
+from tensorflow.python.platform import tf_logging as logging
 from tensorflow.python.util import compat
 
 
@@ -79,8 +81,15 @@ def _load(path: str, name: str | None) -> Any:
   content = file_io.read_file_to_string(path, binary_mode=True)
   # A pickle can run code, so only a file that is named as one is read as one.
   is_pickle = path.endswith((".pkl", ".pickle"))
-  data = pickle.loads(content) if is_pickle else np.load(io.BytesIO(content))
-  if not isinstance(data, Mapping) or (is_pickle and name is None):
+  try:
+    data = pickle.loads(content) if is_pickle else np.load(io.BytesIO(content))
+  except (EOFError, ValueError, pickle.UnpicklingError, zipfile.BadZipFile) as error:
+    raise ValueError(f"Input file {path} is not a whole .npy, .npz or .pkl file: {error}") from None
+  if not isinstance(data, Mapping):
+    if name is not None:
+      logging.warning("Input file %s holds one value, so the name [%s] is ignored.", path, name)
+    return data
+  if is_pickle and name is None:
     return data
   if name is None and len(data) == 1:
     (name,) = data
