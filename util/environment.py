@@ -52,7 +52,7 @@ def _run(command: list[str], env: dict[str, str] | None = None) -> None:
 def _install(prefix: Path, specs: list[str]) -> None:
   if installer := find_installer():
     channel = ["--override-channels", "--channel", "conda-forge"]
-    _run([installer, "create", "--yes", "--quiet", *channel, "--prefix", str(prefix), *specs])
+    _run([installer, "create", "--yes", *channel, "--prefix", str(prefix), *specs])
     return
   script = [sys.executable, str(_HERE / "install_with_rattler.py"), str(prefix), *specs]
   if importlib.util.find_spec("rattler"):
