@@ -12,7 +12,8 @@ absl::StatusOr<Tensor> Derived::Get(const Dims& key,
                             [&](const Entry& candidate) { return candidate.key == key; });
   if (entry == entries_.end()) {
     if (entries_.size() == kMostEntries) return Tensor();
-    entry = entries_.insert(entry, {key, {}});
+    entries_.emplace_back().key = key;
+    entry = entries_.end() - 1;
   }
   entry->is_reused = std::exchange(entry->is_used, true);
   if (!entry->value.has_value() && (entry->is_reused || entry->was_reused)) {

@@ -125,17 +125,20 @@ absl::Status Sift(CodedInputStream& input, int length, int field, std::string& r
   return absl::OkStatus();
 }
 
-// Room for the elements that `form` describes, if they are `size` bytes that need no checking.
-absl::StatusOr<Tensor> RoomFor(const TensorProto& form, int size, Allocator& allocator) {
+// Makes room for the elements that `form` describes, if they are `size` bytes that need no
+// checking.
+absl::Status MakeRoom(const TensorProto& form, int size, Allocator& allocator, Tensor& room) {
+  room.Clear();
   const auto type = static_cast<DataType>(form.dtype());
   TF_ASSIGN_OR_RETURN(const PartialShape shape, FromProto(form.tensor_shape()));
   if (!IsValid(type) || IsRef(type) || !IsPlain(type) || type == DataType::kBool ||
       !form.has_tensor_shape() || !shape.IsFullyDefined() || size % SizeOf(type) != 0) {
-    return Tensor();
+    return absl::OkStatus();
   }
   TF_ASSIGN_OR_RETURN(const int64_t count, shape.ToShape().CheckedNumElements());
-  if (count != size / SizeOf(type)) return Tensor();
-  return Tensor::Allocate(type, shape.ToShape(), allocator);
+  if (count != size / SizeOf(type)) return absl::OkStatus();
+  TF_ASSIGN_OR_RETURN(room, Tensor::Allocate(type, shape.ToShape(), allocator));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Tensor> ReadTensor(CodedInputStream& input, int length, Allocator& allocator) {
@@ -144,7 +147,7 @@ absl::StatusOr<Tensor> ReadTensor(CodedInputStream& input, int length, Allocator
   Tensor tensor;
   const auto read_content = [&](int size) -> absl::Status {
     if (!proto.MergeFromString(std::exchange(rest, ""))) return Malformed();
-    TF_ASSIGN_OR_RETURN(tensor, RoomFor(proto, size, allocator));
+    TF_RETURN_IF_ERROR(MakeRoom(proto, size, allocator, tensor));
     const bool is_read = tensor.has_value()
                              ? input.ReadRaw(tensor.mutable_bytes(), size)
                              : input.ReadString(proto.mutable_tensor_content(), size);

@@ -42,7 +42,8 @@ absl::StatusOr<std::optional<Dims>> InputPairs(ShapeContext& c, int input, int64
                                    ", but has ", c.Input(input));
   }
   std::optional<Dims> pairs = c.InputInts(input);
-  for (const int64_t count : pairs.value_or(Dims())) {
+  if (!pairs) return std::nullopt;
+  for (const int64_t count : *pairs) {
     if (count < 0) {
       return errors::InvalidArgument(c.node().InputName(input), " must be non-negative, but has ",
                                      count);
