@@ -43,10 +43,6 @@ HWY_INLINE V Polynomial(V x, double first, Coefficients... rest) {
   return value;
 }
 
-// A least-squares fit of (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2.
-inline constexpr double kExpFit[] = {0.00139391823, 0.00836586908, 0.0416663835, 0.166665503,
-                                     0.500000004};
-
 // Splits e^x into 2^n (1 + m), with |m| < 0.42, and returns m.
 template <class V>
 HWY_INLINE V SplitExp(V x, Ints<V>& n) {
@@ -54,7 +50,8 @@ HWY_INLINE V SplitExp(V x, Ints<V>& n) {
   const V whole = hn::ConvertTo(hn::DFromV<V>(), n);
   V r = hn::NegMulAdd(whole, Splat(x, kLn2High), x);
   r = hn::NegMulAdd(whole, Splat(x, kLn2Low), r);
-  const V p = Polynomial(r, kExpFit[0], kExpFit[1], kExpFit[2], kExpFit[3], kExpFit[4]);
+  // A least-squares fit of (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2.
+  const V p = Polynomial(r, 0.00139391823, 0.00836586908, 0.0416663835, 0.166665503, 0.500000004);
   return hn::MulAdd(p, r * r, r);
 }
 
@@ -114,25 +111,25 @@ HWY_INLINE V Log1p(V x) {
   return vec::Log(sum) + hn::IfThenZeroElse(hn::IsNaN(correction), correction);
 }
 
-// (e^2|x| - 1) / (e^2|x| + 1). It is SplitExp with a shorter chain of steps, since a recurrence
-// waits for each: the quotient hides the error of the larger powers.
+// With e^2|x| = s e^2y, c = y coth(y) and g = (c + y) (s - 1) / 2, this is (g + y) / (g + c). That
+// takes few steps, and a recurrence waits for each. Rounding errors in g mostly cancel.
 template <class V>
 HWY_INLINE V Tanh(V x) {
   const hn::DFromV<V> d;
   const V size = hn::Min(Splat(x, 10), hn::Abs(x));
-  // Adding this rounds a number, and leaves it in the last bits with an exponent's bias.
-  const V rounder = Splat(x, 0x1.8p23 + 127);
+  // Adding this rounds a number, and leaves in the last bits the exponent of s / 2.
+  const V rounder = Splat(x, 0x1.8p23 + 126);
   const V rounded = hn::MulAdd(size, Splat(x, 2 * 1.4426950408889634), rounder);
-  const V r = hn::NegMulAdd(rounded - rounder, Splat(x, 0.6931471805599453), size + size);
-  const V r2 = r * r;
-  const auto& c = internal::kExpFit;
-  const V upper = hn::MulAdd(r2, Splat(x, c[0]), internal::Polynomial(r, c[1], c[2]));
-  const V m = hn::MulAdd(hn::MulAdd(upper, r2, internal::Polynomial(r, c[3], c[4])), r2, r);
-  const V scale =
+  const V half_s =
       hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(hn::RebindToSigned<decltype(d)>(), rounded)));
-  const V one = Splat(x, 1);
-  return hn::CopySignToAbs(hn::MulAdd(m, scale, scale - one) / hn::MulAdd(m, scale, scale + one),
-                           x);
+  const V y = hn::NegMulAdd(rounded - rounder, Splat(x, 0.6931471805599453 / 2), size);
+  const V y2 = y * y;
+  // A least-squares fit of (c - 1) / y^2 for |y| <= ln(2) / 4.
+  const V fit = internal::Polynomial(y2, -0.0221413113, 0.333332657);
+  const V c = hn::MulAdd(y2, fit, Splat(x, 1));
+  const V c_plus_y = hn::MulAdd(y2, fit, y + Splat(x, 1));
+  const V factor = half_s - Splat(x, 0.5);
+  return hn::CopySignToAbs(hn::MulAdd(factor, c_plus_y, y) / hn::MulAdd(factor, c_plus_y, c), x);
 }
 
 template <class V>
