@@ -50,7 +50,7 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
 bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
   const int64_t made =
       pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
-  return 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
+  return FitsOneDnn(s) && 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
 }
 
 // With few tiles, transforming or even reading the larger filter costs more than is saved.
@@ -120,8 +120,9 @@ class HostDnn final : public Dnn {
     }
     const bool is_forward = pass == ConvolutionPass::kForward;
     const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
-    if (!scatters && !SuitsOneDnn(pass, s))
+    if (!scatters && !SuitsOneDnn(pass, s)) {
       return DirectConvolve(pool_, pass, s, data, epilogue, scratch);
+    }
     const auto routine = [&](float* result) {
       const Operands<float> plain = {data.a, data.b, result};
       return scatters ? ScatterInputGradient(pool_, s, plain, scratch)

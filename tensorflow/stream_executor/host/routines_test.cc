@@ -6,6 +6,7 @@
 #include "tensorflow/stream_executor/host/direct_convolution.h"
 #include "tensorflow/stream_executor/host/few_rows.h"
 #include "tensorflow/stream_executor/host/gemm.h"
+#include "tensorflow/stream_executor/host/host_dnn.h"
 #include "tensorflow/stream_executor/host/host_platform.h"
 #include "tensorflow/stream_executor/host/onednn.h"
 #include "tensorflow/stream_executor/host/testing.h"
@@ -127,20 +128,25 @@ std::vector<T> ConvolveByDefinition(ConvolutionPass pass, const WindowShape& s,
 }
 
 template <typename T, typename Routine>
-void CheckConvolutions(int count, Routine routine) {
+void CheckConvolution(const WindowShape& shape, int threads, Routine routine,
+                      std::mt19937& random) {
+  for (const ConvolutionPass pass : kEveryPass) {
+    ConvolutionData<T> data(shape, random);
+    const std::vector<T> expected = ConvolveByDefinition(pass, shape, data);
+    RecyclingScratch scratch;
+    ASSERT_EQ(routine(ThreadPool::Shared(threads), pass, shape, data.OperandsOf(pass), scratch),
+              absl::OkStatus());
+    ASSERT_EQ(data.MadeBy(pass), expected) << "pass " << static_cast<int>(pass);
+  }
+}
+
+template <typename T, typename Routine>
+void CheckConvolutions(int count, Routine routine, bool (*fits)(const WindowShape&) = nullptr) {
   std::mt19937 random(2);
   for (int i = 0; i < count; ++i) {
+    SCOPED_TRACE(testing::Message() << "shape " << i);
     const WindowShape shape = RandomConvolution(random);
-    for (const ConvolutionPass pass : kEveryPass) {
-      ConvolutionData<T> data(shape, random);
-      const std::vector<T> expected = ConvolveByDefinition(pass, shape, data);
-      RecyclingScratch scratch;
-      const absl::Status status =
-          routine(ThreadPool::Shared(1 + i % 3), pass, shape, data.OperandsOf(pass), scratch);
-      ASSERT_EQ(status, absl::OkStatus()) << "shape " << i;
-      ASSERT_EQ(data.MadeBy(pass), expected)
-          << "shape " << i << ", pass " << static_cast<int>(pass);
-    }
+    if (fits == nullptr || fits(shape)) CheckConvolution<T>(shape, 1 + i % 3, routine, random);
   }
 }
 
@@ -153,7 +159,20 @@ TEST(HostRoutinesTest, DirectConvolutionFollowsTheDefinition) {
 }
 
 TEST(HostRoutinesTest, OneDnnConvolutionFollowsTheDefinition) {
-  CheckConvolutions<float>(200, OneDnnConvolve);
+  CheckConvolutions<float>(200, OneDnnConvolve, FitsOneDnn);
+}
+
+TEST(HostRoutinesTest, TheChosenConvolutionFollowsTheDefinition) {
+  const auto chosen = [](auto& pool, auto pass, auto& shape, auto data, auto& scratch) {
+    return NewHostDnn(pool)->Convolve(pass, shape, data, scratch);
+  };
+  CheckConvolutions<float>(200, chosen);
+  // Shapes that oneDNN gets wrong.
+  const WindowAxis halving = {32, 16, /*window=*/1, /*stride=*/2};
+  const WindowAxis shallow = {2, 2, /*window=*/5, /*stride=*/2, /*dilation=*/1, /*pad=*/4};
+  std::mt19937 random(3);
+  CheckConvolution<float>({32, {WindowAxis(), halving, halving}, 4, 8}, 2, chosen, random);
+  CheckConvolution<float>({2, {shallow, {19, 18, 2}, {2, 1, 2}}, 3, 3, 3}, 3, chosen, random);
 }
 
 // Keeps what is packed, as if the weights never changed.
