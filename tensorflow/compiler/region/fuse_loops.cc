@@ -12,10 +12,48 @@
 namespace headrace {
 namespace {
 
+struct GroupLimits {
+  int cost;
+  int streams;
+  int broadcast_cost;  // Of a small value that is made again wherever a larger loop reads it.
+};
 // Longer code outgrows the processor's window of instructions, and more streams its prefetchers.
-constexpr int kMostGroupCost = 96;
-constexpr int kMostGroupStreams = 24;
+constexpr GroupLimits kCpuLimits = {96, 24, 0};
+// A launch costs more than any arithmetic. Longer code compiles slowly.
+constexpr GroupLimits kGpuLimits = {384, 32, 16};
 constexpr int kMostRecomputed = 6;
+
+// Which values a loop that broadcasts them makes for itself, from what they are made of.
+class BroadcastInlining {
+ public:
+  BroadcastInlining(const Listing& listing, int most_cost)
+      : listing_(listing), costs_(listing.values.size()) {
+    for (const Instruction& instruction : listing.instructions) {
+      const auto* loop = std::get_if<Elementwise>(&instruction.form);
+      if (loop == nullptr || loop->sums_into) continue;
+      int cost = std::max(loop->function->cost(), 1);
+      for (size_t i = 0; i < loop->accesses.size(); ++i) {
+        const ValueId operand = instruction.operands[i].value;
+        const Access& access = loop->accesses[i];
+        if (access.IsUniform() && listing.SizeOf(operand) == 1) {
+          cost += costs_[operand];
+        } else {
+          cost += listing.IsDense(operand, access, loop->size) ? costs_[operand] : most_cost;
+        }
+      }
+      if (cost <= most_cost) costs_[instruction.results[0]] = cost;
+    }
+  }
+
+  bool IsInlined(ValueId value, int64_t loop_size) const {
+    return costs_[value] > 0 && listing_.SizeOf(value) < loop_size;
+  }
+  int CostOf(ValueId value) const { return costs_[value]; }
+
+ private:
+  const Listing& listing_;
+  std::vector<int> costs_;  // Zero for a value that is always read.
+};
 
 struct LoopGroup {
   std::vector<int> members;  // Instructions.
@@ -29,8 +67,10 @@ struct LoopGroup {
 
 class LoopGrouper {
  public:
-  explicit LoopGrouper(const Listing& listing)
+  LoopGrouper(const Listing& listing, const GroupLimits& limits, const BroadcastInlining& inlining)
       : listing_(listing),
+        limits_(limits),
+        inlining_(inlining),
         group_of_(listing.instructions.size()),
         is_stored_(listing.values.size()) {
     for (const Use& output : listing.outputs) is_stored_[output.value] = true;
@@ -59,6 +99,19 @@ class LoopGrouper {
     if (LoopGroup* group = GroupOf(value)) group->is_open = false;
   }
 
+  // Stores what a loop of `size` elements reads to get `value`, and returns how many streams.
+  int StoreSources(ValueId value, int64_t size) {
+    if (!inlining_.IsInlined(value, size)) {
+      Store(value);
+      return listing_.SizeOf(value) > 1;
+    }
+    int streams = 0;
+    for (const Use& operand : listing_.instructions[listing_.values[value].producer].operands) {
+      streams += StoreSources(operand.value, size);
+    }
+    return streams;
+  }
+
   // Whether operand `i` is made by a loop, element by element as `instruction` reads it.
   bool IsInStep(int instruction, int i) const {
     const ValueId value = listing_.instructions[instruction].operands[i].value;
@@ -82,8 +135,9 @@ class LoopGrouper {
     LoopGroup group;
     group.members = {position};
     Include(position, group);  // The builder has checked that it fits alone.
+    const int64_t size = std::get<Elementwise>(listing_.instructions[position].form).size;
     for (int i = 0; i < operands.size(); ++i) {
-      if (!IsInStep(position, i)) Store(operands[i].value);
+      if (!IsInStep(position, i)) StoreSources(operands[i].value, size);
     }
     for (int i = 0; i < operands.size(); ++i) {
       const ValueId value = operands[i].value;
@@ -92,8 +146,8 @@ class LoopGrouper {
           (source >= 0 && (Merge(source, group) || Recompute(value, group)))) {
         continue;
       }
-      Store(value);
-      group.streams += listing_.SizeOf(value) > 1;
+      group.streams += StoreSources(value, size);
+      if (inlining_.IsInlined(value, size)) group.cost += inlining_.CostOf(value);
     }
     group_of_[position] = position;
     groups_.emplace(position, std::move(group));
@@ -102,8 +156,8 @@ class LoopGrouper {
   bool Merge(int source, LoopGroup& group) {
     LoopGroup& other = groups_.at(source);
     SharedAxes axes = group.axes;
-    other.is_open = other.is_open && group.cost + other.cost <= kMostGroupCost &&
-                    group.streams + other.streams <= kMostGroupStreams && axes.Add(other.axes);
+    other.is_open = other.is_open && group.cost + other.cost <= limits_.cost &&
+                    group.streams + other.streams <= limits_.streams && axes.Add(other.axes);
     if (!other.is_open) return false;
     for (const int member : other.members) group_of_[member] = group.members[0];
     group.members.insert(group.members.end(), other.members.begin(), other.members.end());
@@ -156,6 +210,8 @@ class LoopGrouper {
   }
 
   const Listing& listing_;
+  const GroupLimits& limits_;
+  const BroadcastInlining& inlining_;
   std::map<int, LoopGroup> groups_;
   std::vector<int> group_of_;  // By instruction.
   std::vector<bool> is_stored_;
@@ -164,8 +220,10 @@ class LoopGrouper {
 // Makes the one instruction that stands for a group.
 class GroupWriter {
  public:
-  GroupWriter(const Listing& listing, const LoopGroup& group)
-      : listing_(listing), inside_(group.members.begin(), group.members.end()) {
+  GroupWriter(const Listing& listing, const BroadcastInlining& inlining, const LoopGroup& group)
+      : listing_(listing),
+        inlining_(inlining),
+        inside_(group.members.begin(), group.members.end()) {
     inside_.insert(group.recomputed.begin(), group.recomputed.end());
     spec_.size = LoopAt(group.members[0]).size;
   }
@@ -215,11 +273,23 @@ class GroupWriter {
         const bool is_inside = inside_.contains(producer) && !LoopAt(producer).sums_into &&
                                listing_.IsDense(value, loop.accesses[i], loop.size);
         if (is_inside != loads)
-          inputs[i] = loads ? Load(value, loop.accesses[i]) : Compute(producer);
+          inputs[i] = loads ? Read(value, loop.accesses[i]) : Compute(producer);
       }
     }
     absl::StrAppend(&label_, " ", loop.sums_into ? "Sum" : loop.function->name());
     return computed_[position] = loop.function->Append(spec_.code, inputs);
+  }
+
+  LaneValue Read(ValueId value, const Access& access) {
+    if (!inlining_.IsInlined(value, spec_.size)) return Load(value, access);
+    const int position = listing_.values[value].producer;
+    const std::vector<Use>& operands = listing_.instructions[position].operands;
+    LaneFunction::Inputs inputs = {kNoLaneValue, kNoLaneValue, kNoLaneValue};
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const bool is_single = listing_.SizeOf(operands[i].value) == 1;
+      inputs[i] = Read(operands[i].value, is_single ? Access::Strided({spec_.size}, {0}) : access);
+    }
+    return LoopAt(position).function->Append(spec_.code, inputs);
   }
 
   LaneValue Load(ValueId value, const Access& access) {
@@ -249,6 +319,7 @@ class GroupWriter {
   }
 
   const Listing& listing_;
+  const BroadcastInlining& inlining_;
   absl::flat_hash_set<int> inside_;
   absl::flat_hash_map<int, LaneValue> computed_;
   FusedLoop::Spec spec_;
@@ -259,14 +330,16 @@ class GroupWriter {
 }  // namespace
 
 absl::Status FuseLoops(Listing& listing, DeviceMemory* memory) {
-  std::map<int, LoopGroup> groups = LoopGrouper(listing).Run();
+  const GroupLimits& limits = memory != nullptr ? kGpuLimits : kCpuLimits;
+  const BroadcastInlining inlining(listing, limits.broadcast_cost);
+  std::map<int, LoopGroup> groups = LoopGrouper(listing, limits, inlining).Run();
   std::vector<Instruction> fused(listing.instructions.size());
   // From the end, so that a group knows which of its results are read.
   std::vector<bool> is_read(listing.values.size());
   for (const Use& output : listing.outputs) is_read[output.value] = true;
   for (int i = static_cast<int>(fused.size()) - 1; i >= 0; --i) {
     if (const auto group = groups.find(i); group != groups.end()) {
-      GroupWriter writer(listing, group->second);
+      GroupWriter writer(listing, inlining, group->second);
       std::sort(group->second.members.begin(), group->second.members.end());
       for (const int member : group->second.members) {
         if (is_read[listing.instructions[member].results[0]]) writer.AddResult(member);

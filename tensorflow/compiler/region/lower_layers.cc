@@ -141,7 +141,13 @@ class BatchNormalization {
 
 Lowered LowerLayer(const Lowering& l) {
   const std::string& op = l.node->op().name;
-  if (l.dtype() != DataType::kFloat || l.is_on_gpu) return {};
+  if (l.dtype() != DataType::kFloat) return {};
+  if (absl::StartsWith(op, "FusedBatchNormGrad")) return BatchNormalization(l).Backward();
+  if (absl::StartsWith(op, "FusedBatchNorm") &&
+      (l.is_on_gpu || !NormalizesInRowOrder(*l.node, Shape(l.shape(0))))) {
+    return BatchNormalization(l).Forward();
+  }
+  if (l.is_on_gpu) return {};
   const auto flag = [&](const char* name) { return l.node->attr<bool>(name); };
   if (op == "MatMul") return {LowerMatMul(l, flag("transpose_a"), flag("transpose_b"))};
   if (absl::StartsWith(op, "BatchMatMul")) return {LowerMatMul(l, flag("adj_x"), flag("adj_y"))};
@@ -153,10 +159,6 @@ Lowered LowerLayer(const Lowering& l) {
   }
   if (op == "Conv2DBackpropFilter")
     return {LowerConvolution(l, se::ConvolutionPass::kFilterGradient)};
-  if (absl::StartsWith(op, "FusedBatchNormGrad")) return BatchNormalization(l).Backward();
-  if (absl::StartsWith(op, "FusedBatchNorm") && !NormalizesInRowOrder(*l.node, Shape(l.shape(0)))) {
-    return BatchNormalization(l).Forward();
-  }
   return {};
 }
 

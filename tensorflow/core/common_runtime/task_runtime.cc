@@ -3,6 +3,7 @@
 #include <list>
 
 #include "tensorflow/core/common_runtime/cpu_device.h"
+#include "tensorflow/core/common_runtime/gpu/gpu_device.h"
 #include "tensorflow/core/platform/denormals.h"
 
 namespace headrace {
@@ -115,7 +116,10 @@ absl::Status TaskRuntime::Run(const Pieces& pieces, const Step& parts, const Run
   step.Hold();
   first.Start();
   absl::Status status = step.Wait();
-  for (const Executor* executor : executors) status.Update(executor->plan().device->Synchronize());
+  for (const Executor* executor : executors) {
+    Device& device = *executor->plan().device;
+    status.Update(status.ok() ? FinishStep(device, parts.results) : device.Synchronize());
+  }
   return status;
 }
 

@@ -1,4 +1,4 @@
-load("//util:cc.bzl", "tf_cc_library")
+load("//util:cc.bzl", "tf_cc_library", "tf_cc_test")
 
 package(default_visibility = [
     "//tensorflow/core/common_runtime:__subpackages__",
@@ -15,4 +15,9 @@ tf_cc_library(
         "//tensorflow/stream_executor/cuda/api",
         "//tensorflow/stream_executor/gpu",
     ],
+)
+
+tf_cc_test(
+    name = "cuda_test",
+    deps = [":cuda"],
 )

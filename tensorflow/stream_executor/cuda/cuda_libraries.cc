@@ -7,25 +7,8 @@ namespace headrace::se::cuda {
 CudaLibraries::CudaLibraries(GpuStream& stream, WorkQueue& queue)
     : stream_(stream),
       queue_(queue),
-      allows_tf32_(absl::NullSafeStringView(std::getenv("HEADRACE_TF32")) == "1") {}
-
-absl::Status CudaLibraries::StartCublas() {
-  if (cublas_ != nullptr) return absl::OkStatus();
-  return queue_.Now([&](CUstream_st* stream) {
-    // Without a workspace of ours, a captured call would allocate within its graph.
-    constexpr size_t kWorkspaceSize = 32 << 20;
-    cublasContext* handle = nullptr;
-    DevicePointer workspace = 0;
-    TF_RETURN_IF_ERROR(cublasCreate_v2(&handle));
-    TF_RETURN_IF_ERROR(cublasSetStream_v2(handle, stream));  // This resets the workspace.
-    TF_RETURN_IF_ERROR(cuMemAlloc_v2(&workspace, kWorkspaceSize));
-    TF_RETURN_IF_ERROR(
-        cublasSetWorkspace_v2(handle, reinterpret_cast<void*>(workspace), kWorkspaceSize));
-    TF_RETURN_IF_ERROR(cublasSetMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
-    cublas_ = handle;
-    return absl::OkStatus();
-  });
-}
+      allows_tf32_(absl::NullSafeStringView(std::getenv("HEADRACE_TF32")) == "1"),
+      times_convolutions_(absl::NullSafeStringView(std::getenv("TF_CUDNN_USE_AUTOTUNE")) != "0") {}
 
 absl::Status CudaLibraries::StartCudnn() {
   if (cudnn_ != nullptr) return absl::OkStatus();
@@ -38,9 +21,9 @@ absl::Status CudaLibraries::StartCudnn() {
   });
 }
 
-absl::Status CudaLibraries::Submit(Plan& plan, const LaunchArguments& key,
+absl::Status CudaLibraries::Submit(Plan& plan, const LaunchArguments& key, Footprint footprint,
                                    std::function<absl::Status(CUstream_st*)> call) {
-  if (plan.has_run) return queue_.Defer(key, std::move(call));
+  if (plan.has_run) return queue_.Defer(key, footprint, std::move(call));
   TF_RETURN_IF_ERROR(queue_.Now(call));
   plan.has_run = true;
   return absl::OkStatus();

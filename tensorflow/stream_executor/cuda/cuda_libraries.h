@@ -2,8 +2,8 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 
-#include "absl/container/flat_hash_set.h"
 #include "tensorflow/stream_executor/cuda/cudnn_layout.h"
 #include "tensorflow/stream_executor/cuda/work_queue.h"
 #include "tensorflow/stream_executor/gpu/gpu_libraries.h"
@@ -31,9 +31,16 @@ class CudaLibraries final : public GpuLibraries {
     virtual ~Plan() = default;
     bool has_run = false;
   };
+  struct ConvolutionChoice;
   struct ConvolutionPlan;
   struct PoolingPlan;
   struct NormalizationPlan;
+
+  // One way to do one pass of a convolution on one shape.
+  struct Route {
+    std::function<absl::Status(TypedOperands, Scratch&)> run;
+    int64_t scratch_bytes;  // At most, as ScratchFor counts them.
+  };
 
   // These need `mutex_`.
   absl::Status StartCublas();
@@ -51,16 +58,28 @@ class CudaLibraries final : public GpuLibraries {
   }
 
   // A plan's first call is made at once, so that a refusal fails its own node and no more.
-  absl::Status Submit(Plan& plan, const LaunchArguments& key,
+  absl::Status Submit(Plan& plan, const LaunchArguments& key, Footprint footprint,
                       std::function<absl::Status(CUstream_st*)> call);
+
+  // Keeps the calls of cuDNN in order, since its handle may own memory on the device.
+  Extent UsesCudnn() const { return Writes(cudnn_, 1); }
+
+  absl::Status Multiply(const GemmShape& shape, const GemmBatch& batch, TypedOperands data);
 
   // `data`, or a copy of it if it is not aligned as cuDNN's kernels may assume.
   absl::StatusOr<const void*> Aligned(const void* data, int64_t bytes, Scratch& scratch);
 
+  absl::Status FindRoutes(ConvolutionPass pass, const WindowShape& shape, ElementType type,
+                          std::vector<Route>& routes);
+  void PutFastestFirst(std::vector<Route>& routes, TypedOperands data, Scratch& scratch);
+  std::optional<Route> ProductRoute(ConvolutionPass pass, const WindowShape& shape,
+                                    ElementType type);
+  absl::Status AddCudnnRoutes(ConvolutionPass pass, const WindowShape& shape, ElementType type,
+                              bool channels_first, std::vector<Route>& routes);
   absl::Status PlanConvolution(ConvolutionPass pass, const WindowShape& shape, ElementType type,
                                bool channels_first, ConvolutionPlan& plan);
-  absl::Status RearrangeAndRun(ConvolutionPlan* plan, TypedOperands data, Scratch& scratch);
-  absl::Status RunConvolution(ConvolutionPlan& plan, TypedOperands data, Scratch& scratch);
+  absl::Status RunCudnnRoute(ConvolutionPlan& plan, size_t index, TypedOperands data,
+                             Scratch& scratch);
   absl::StatusOr<NormalizationPlan*> PlanNormalization(const Normalization& norm, int routine);
   absl::Status Infer(const Normalization& norm, const void* x, const float* offset,
                      const float* mean, void* y);
@@ -68,13 +87,17 @@ class CudaLibraries final : public GpuLibraries {
   GpuStream& stream_;
   WorkQueue& queue_;
   const bool allows_tf32_;
+  const bool times_convolutions_;
 
   std::mutex mutex_;
   cublasContext* cublas_ = nullptr;
+  char* cublas_workspaces_ = nullptr;
+  std::array<Plan, 4> product_plans_;  // By type.
   cudnnContext* cudnn_ = nullptr;
   absl::flat_hash_map<std::string, std::unique_ptr<Plan>> plans_;
-  absl::flat_hash_set<std::string> refused_with_channels_last_;
 };
+
+constexpr int64_t ScratchFor(int64_t bytes) { return (bytes + 255) / 256 * 256; }
 
 // The factors alpha and beta, in the type that goes with `type`.
 const void* One(ElementType type);

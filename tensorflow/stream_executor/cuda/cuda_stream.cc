@@ -1,6 +1,7 @@
 #include "tensorflow/stream_executor/cuda/cuda_stream.h"
 
 #include "tensorflow/stream_executor/cuda/compiler.h"
+#include "tensorflow/stream_executor/cuda/small_copy.h"
 
 namespace headrace::se::cuda {
 namespace {
@@ -18,19 +19,21 @@ struct CudaEvent final : Event {
 
 absl::Status CudaStream::Copy(CopyKind kind, void* to, const void* from, int64_t bytes) {
   if (bytes == 0) return absl::OkStatus();
-  if (kind == CopyKind::kHostToDevice) return staging_.Upload(to, from, bytes);
-  if (kind == CopyKind::kDeviceToHost) return staging_.Download(to, from, bytes);
+  if (kind == CopyKind::kHostToDevice) return staging_.Upload({to, from, bytes});
+  if (kind == CopyKind::kDeviceToHost) return staging_.Download({{to, from, bytes}});
+  if (bytes <= kLargestSmallCopy) return SmallCopy(*this, to, from, bytes);
   return queue_.Defer(LaunchArguments(&cuMemcpyDtoDAsync_v2, to, from, bytes),
-                      [=](CUstream_st* stream) {
+                      {Writes(to, bytes), Reads(from, bytes)}, [=](CUstream_st* stream) {
                         return cuMemcpyDtoDAsync_v2(Address(to), Address(from), bytes, stream);
                       });
 }
 
 absl::Status CudaStream::Zero(void* to, int64_t bytes) {
   if (bytes == 0) return absl::OkStatus();
-  return queue_.Defer(LaunchArguments(&cuMemsetD8Async, to, bytes), [=](CUstream_st* stream) {
-    return cuMemsetD8Async(Address(to), 0, bytes, stream);
-  });
+  if (bytes <= kLargestSmallCopy) return SmallCopy(*this, to, nullptr, bytes);
+  return queue_.Defer(
+      LaunchArguments(&cuMemsetD8Async, to, bytes), {Writes(to, bytes)},
+      [=](CUstream_st* stream) { return cuMemsetD8Async(Address(to), 0, bytes, stream); });
 }
 
 absl::StatusOr<std::unique_ptr<Event>> CudaStream::Record() {

@@ -20,12 +20,17 @@ class CudaStream final : public GpuStream {
   absl::Status Then(std::function<void()> callback) override;
   absl::Status Synchronize() override { return queue_.Synchronize(); }
 
+  // None is empty.
+  absl::Status Download(absl::Span<const Transfer> transfers) {
+    return staging_.Download(transfers);
+  }
+
   absl::Status CopyFromPeer(void* to, GpuStream& peer, const void* from, int64_t bytes);
 
   absl::StatusOr<const GpuFunction*> Load(std::string_view source) override;
   absl::Status Launch(const GpuFunction& function, const LaunchShape& shape,
-                      const LaunchArguments& arguments) override {
-    return queue_.Launch(function, shape, arguments.bytes());
+                      const LaunchArguments& arguments, Footprint footprint) override {
+    return queue_.Launch(function, shape, arguments.bytes(), footprint);
   }
 
   int ordinal() const override { return queue_.context().facts().ordinal; }
@@ -39,7 +44,7 @@ class CudaStream final : public GpuStream {
 
  private:
   WorkQueue queue_;
-  Staging staging_{queue_};
+  Staging staging_{*this, queue_};
   CudaLibraries libraries_{*this, queue_};
   std::set<const Context*> peers_;  // Under the context's lock.
 

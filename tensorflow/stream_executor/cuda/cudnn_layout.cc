@@ -127,7 +127,9 @@ absl::Status Rearrange(GpuStream& stream, ElementType type, const void* from,
   TF_ASSIGN_OR_RETURN(const GpuFunction* function,
                       stream.Load(absl::StrCat("using T = ", bits, ";", kRearrange)));
   const auto count = static_cast<uint32_t>(to_layout.count());
-  return stream.Launch(*function, {(count + 255) / 256}, LaunchArguments(from, to, axes, count));
+  return stream.Launch(
+      *function, LaunchShape::Covering(count), LaunchArguments(from, to, axes, count),
+      {Reads(from, from_layout.count() * SizeOf(type)), Writes(to, count * SizeOf(type))});
 }
 
 }  // namespace headrace::se::cuda

@@ -30,8 +30,9 @@ absl::Status ForEachChannel(GpuStream& stream, std::string_view source, const fl
                             float* to, double number, int64_t channels) {
   TF_ASSIGN_OR_RETURN(const GpuFunction* function, stream.Load(source));
   return stream.Launch(
-      *function, {static_cast<uint32_t>((channels + 255) / 256)},
-      LaunchArguments(from, to, static_cast<float>(number), static_cast<int>(channels)));
+      *function, LaunchShape::Covering(channels),
+      LaunchArguments(from, to, static_cast<float>(number), static_cast<int>(channels)),
+      kAnyMemory);
 }
 
 int64_t PerChannel(const Normalization& norm) { return norm.batch * norm.height * norm.width; }
@@ -63,7 +64,7 @@ absl::Status CudaLibraries::Infer(const Normalization& norm, const void* x, cons
                                   const float* mean, void* y) {
   TF_ASSIGN_OR_RETURN(NormalizationPlan* const plan, PlanNormalization(norm, kInference));
   const LaunchArguments key(plan, x, y, norm.scale, offset, mean, norm.variance, norm.epsilon);
-  return Submit(*plan, key, [=, handle = cudnn_](CUstream_st*) {
+  return Submit(*plan, key, kAnyMemory, [=, handle = cudnn_](CUstream_st*) {
     return cudnnBatchNormalizationForwardInference(
         handle, CUDNN_BATCHNORM_SPATIAL, One(norm.type), Zero(norm.type), plan->data.get(), x,
         plan->data.get(), y, plan->vector.get(), norm.scale, offset, mean, norm.variance,
@@ -86,7 +87,7 @@ absl::Status CudaLibraries::Normalize(const Normalization& norm, const float* of
   float* const saved_inverse = norm.variance;
   const LaunchArguments key(plan, x, y, norm.scale, offset, norm.mean, unbiased, norm.epsilon,
                             saved_mean, saved_inverse);
-  TF_RETURN_IF_ERROR(Submit(*plan, key, [=, handle = cudnn_](CUstream_st*) {
+  TF_RETURN_IF_ERROR(Submit(*plan, key, kAnyMemory, [=, handle = cudnn_](CUstream_st*) {
     return cudnnBatchNormalizationForwardTraining(
         handle, CUDNN_BATCHNORM_SPATIAL, One(norm.type), Zero(norm.type), plan->data.get(), x,
         plan->data.get(), y, plan->vector.get(), norm.scale, offset, /*newest share*/ 1, norm.mean,
@@ -108,7 +109,7 @@ absl::Status CudaLibraries::NormalizeBackward(const Normalization& norm, const v
                                     norm.channels));
   const LaunchArguments key(plan, x, dy, dx, norm.scale, dscale, doffset, norm.epsilon, norm.mean,
                             inverse);
-  TF_RETURN_IF_ERROR(Submit(*plan, key, [=, handle = cudnn_](CUstream_st*) {
+  TF_RETURN_IF_ERROR(Submit(*plan, key, kAnyMemory, [=, handle = cudnn_](CUstream_st*) {
     const void* one = One(norm.type);
     const void* zero = Zero(norm.type);
     TensorDescriptor* data = plan->data.get();

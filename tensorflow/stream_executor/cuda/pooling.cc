@@ -43,16 +43,18 @@ absl::Status CudaLibraries::Pool(PoolingPass pass, const WindowShape& shape, Typ
   const std::lock_guard lock(mutex_);
   TF_ASSIGN_OR_RETURN(PoolingPlan* const plan, PlanFor<PoolingPlan>(key, prepare));
   cudnnContext* const handle = cudnn_;
+  const int64_t x_bytes = x_layout.count() * SizeOf(type);
+  const int64_t y_bytes = y_layout.count() * SizeOf(type);
   const auto forward = [&](const void* x, void* y) {
-    return Submit(*plan, LaunchArguments(plan, x, y), [=](CUstream_st*) {
+    const std::array footprint = {Reads(x, x_bytes), Writes(y, y_bytes), UsesCudnn()};
+    return Submit(*plan, LaunchArguments(plan, x, y), footprint, [=](CUstream_st*) {
       return cudnnPoolingForward(handle, plan->window.get(), One(type), plan->xd.get(), x,
                                  Zero(type), plan->yd.get(), y);
     });
   };
-  const int64_t y_bytes = y_layout.count() * SizeOf(type);
   const void* x = data.result;  // The gradient of a mean reads neither x nor y.
   if (pass != PoolingPass::kMeanGradient) {
-    TF_ASSIGN_OR_RETURN(x, Aligned(data.a, x_layout.count() * SizeOf(type), scratch));
+    TF_ASSIGN_OR_RETURN(x, Aligned(data.a, x_bytes, scratch));
   }
   if (pass == PoolingPass::kMax || pass == PoolingPass::kMean) return forward(x, data.result);
 
@@ -63,7 +65,10 @@ absl::Status CudaLibraries::Pool(PoolingPass pass, const WindowShape& shape, Typ
     TF_RETURN_IF_ERROR(forward(x, maxima));
     y = maxima;
   }
-  return Submit(plan->backward, LaunchArguments(plan, x, y, dy, data.result), [=](CUstream_st*) {
+  const LaunchArguments operands(plan, x, y, dy, data.result);
+  const std::array footprint = {Reads(x, x_bytes), Reads(y, y_bytes), Reads(dy, y_bytes),
+                                Writes(data.result, x_bytes), UsesCudnn()};
+  return Submit(plan->backward, operands, footprint, [=](CUstream_st*) {
     return cudnnPoolingBackward(handle, plan->window.get(), One(type), plan->yd.get(), y,
                                 plan->yd.get(), dy, plan->xd.get(), x, Zero(type), plan->xd.get(),
                                 data.result);

@@ -8,21 +8,33 @@
 
 namespace headrace::se::cuda {
 
+struct Transfer {
+  void* to;
+  const void* from;
+  int64_t bytes;
+};
+
 // Thread-safe.
 class Staging {
  public:
-  explicit Staging(WorkQueue& queue) : queue_(queue) {}
+  Staging(GpuStream& stream, WorkQueue& queue) : stream_(stream), queue_(queue) {}
 
   // In the queue's order. It waits only when all the pinned memory is on its way.
-  absl::Status Upload(void* to, const void* from, int64_t bytes);
+  absl::Status Upload(const Transfer& transfer);
 
-  // After the queue's work so far, but on a stream of its own, so that it holds up no later work.
-  absl::Status Download(void* to, const void* from, int64_t bytes);
+  // After the queue's work so far. Small ones share one wait.
+  absl::Status Download(absl::Span<const Transfer> transfers);
 
  private:
   static constexpr int64_t kPartSize = 2 << 20;
   static constexpr int kUploadParts = 8;
 
+  absl::Status Pin(void*& memory, int64_t bytes);
+
+  // On a stream of its own, so that it holds up no later work.
+  absl::Status DownloadLarge(const Transfer& transfer);
+
+  GpuStream& stream_;
   WorkQueue& queue_;
 
   // A ring. A part's event follows the last copy out of it.

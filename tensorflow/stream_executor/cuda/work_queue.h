@@ -5,13 +5,15 @@
 // itself fit for replay, and whatever differs from the last time is simply launched.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <functional>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "tensorflow/stream_executor/cuda/context.h"
-#include "tensorflow/stream_executor/gpu/gpu_stream.h"
+#include "tensorflow/stream_executor/cuda/graph_capture.h"
 
 namespace headrace::se {
 
@@ -30,10 +32,11 @@ class WorkQueue {
   Context& context() const { return context_; }
 
   absl::Status Launch(const GpuFunction& function, const LaunchShape& shape,
-                      std::string_view arguments);
+                      std::string_view arguments, Footprint footprint);
 
   // Holds back `work`, which must only put work on the stream, and the same whenever `key` is.
-  absl::Status Defer(const LaunchArguments& key, std::function<absl::Status(CUstream_st*)> work);
+  absl::Status Defer(const LaunchArguments& key, Footprint footprint,
+                     std::function<absl::Status(CUstream_st*)> work);
 
   // Sends what was held back, and then calls `work`, in the context and under its lock.
   absl::Status Now(absl::FunctionRef<absl::Status(CUstream_st*)> work);
@@ -41,35 +44,56 @@ class WorkQueue {
   absl::StatusOr<OwnedEvent> Record();
   absl::Status Synchronize();
 
+  // Whether nothing has been asked for since a Synchronize that has returned.
+  bool IsIdle() const { return num_asked_ == num_done_; }
+
+  // How long the device takes over what `ask` launches or defers, which is done several times.
+  // One thread at a time may call this.
+  absl::StatusOr<std::chrono::nanoseconds> Time(absl::FunctionRef<absl::Status()> ask);
+
  private:
   struct Item {
     const GpuFunction* function;  // Null for other work.
     LaunchShape shape;
-    size_t offset;  // Of its arguments in `key_`.
-    size_t size;
     std::function<absl::Status(CUstream_st*)> work;
+    size_t offset = 0;  // Of its arguments in the key.
+    size_t size = 0;
+    size_t first_extent = 0;
+    size_t num_extents = 0;
+  };
+
+  struct Batch {
+    std::vector<Item> items;
+    std::vector<Extent> extents;
+    std::string key;
   };
 
   struct Graph {
-    Owned<CUgraphExec_st, cuGraphExecDestroy> executable;  // Null if the capture failed.
+    OwnedGraph executable;  // Null if the capture failed.
     int64_t last_use = 0;
   };
 
-  absl::Status Hold(Item item, std::string_view bytes);
+  absl::Status Hold(Item item, std::string_view bytes, Footprint footprint);
   absl::Status Flush();
-  absl::Status Send(const Item& item, const char* arguments);
-  absl::Status SendEach();
-  const Graph* GraphOfBatch();
-  Graph Capture();
+  absl::Status Send(const Item& item, std::string_view arguments);
+  absl::Status Send(const Batch& batch, CUgraphExec_st* graph);
+  CUgraphExec_st* GraphOfBatch();
+  OwnedGraph Capture(const Batch& batch);
 
   Context& context_;
-  const size_t batch_size_;
+  const bool uses_graphs_;
+
+  // Written under the context's lock.
+  std::atomic<int64_t> num_asked_ = 0;
+  std::atomic<int64_t> num_done_ = 0;
 
   // Under the context's lock.
   CUstream_st* stream_ = nullptr;
   absl::Status status_;
-  std::vector<Item> items_;
-  std::string key_;
+  Batch batch_;
+  size_t batch_size_;
+  Batch trial_;
+  std::thread::id timing_thread_;               // Its work goes to `trial_`.
   absl::flat_hash_map<size_t, int> sightings_;  // By the hash of a key.
   absl::flat_hash_map<std::string, Graph> graphs_;
   int64_t num_batches_ = 0;

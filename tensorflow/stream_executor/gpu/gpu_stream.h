@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
 #include "tensorflow/stream_executor/stream.h"
 
 namespace headrace::se {
@@ -18,12 +19,17 @@ struct GpuFunction;
 
 // No size is zero.
 struct LaunchShape {
+  // A thread for each of `count` items.
+  static LaunchShape Covering(int64_t count) {
+    return {static_cast<uint32_t>((count + 255) / 256)};
+  }
+
   uint32_t blocks_x = 1;
   uint32_t blocks_y = 1;  // At most 65,535.
   uint32_t threads = 256;
 };
 
-// A kernel's parameters, laid out as the fields of a struct are. At most 4 kB.
+// A kernel's parameters, laid out as the fields of a struct are. At most 32 kB.
 class LaunchArguments {
  public:
   template <typename... T>
@@ -38,16 +44,31 @@ class LaunchArguments {
     AddBytes(&value, sizeof(T), alignof(T));  // NOLINT: T may be a pointer.
   }
   void AddBytes(const void* value, size_t size, size_t alignment) {
-    const size_t offset = (bytes_.size() + alignment - 1) / alignment * alignment;
-    bytes_.resize(offset + size);
-    std::memcpy(bytes_.data() + offset, value, size);
+    const size_t offset = (size_ + alignment - 1) / alignment * alignment;
+    size_ = offset + size;
+    if (size_ > room_.size()) room_.resize(2 * size_);
+    std::memcpy(room_.data() + offset, value, size);
   }
 
-  std::string_view bytes() const { return {bytes_.data(), bytes_.size()}; }
+  std::string_view bytes() const { return {room_.data(), size_}; }
 
  private:
-  absl::InlinedVector<char, 512> bytes_;
+  static constexpr size_t kUsualSize = 512;
+  absl::InlinedVector<char, kUsualSize> room_ = decltype(room_)(kUsualSize);  // Zeros at first.
+  size_t size_ = 0;
 };
+
+struct Extent {
+  const void* start;
+  int64_t bytes;
+  bool is_written;
+};
+inline Extent Reads(const void* start, int64_t bytes) { return {start, bytes, false}; }
+inline Extent Writes(const void* start, int64_t bytes) { return {start, bytes, true}; }
+
+// All the memory that some work may touch. Work whose footprints allow it may run side by side.
+using Footprint = absl::Span<const Extent>;
+inline constexpr Footprint kAnyMemory;
 
 // Work may be held back to go out in a batch, so a fault in it is reported by a later call.
 class GpuStream : public Stream {
@@ -60,7 +81,7 @@ class GpuStream : public Stream {
   virtual absl::StatusOr<const GpuFunction*> Load(std::string_view source) = 0;
 
   virtual absl::Status Launch(const GpuFunction& function, const LaunchShape& shape,
-                              const LaunchArguments& arguments) = 0;
+                              const LaunchArguments& arguments, Footprint footprint) = 0;
 
   // Of the device, which lasts as long as the process; so does this stream.
   virtual int ordinal() const = 0;

@@ -43,7 +43,8 @@ int Convolve(cudnnContext* handle, Made made, const std::array<Array, 3>& arrays
              int algorithm, void* workspace, size_t workspace_size, const void* alpha,
              const void* beta) {
   if (algorithm < kNeedsWorkspace) return kNotSupported;
-  if (arrays[kW].strides[4] != 1 && Setting("REFUSES_NHWC", 0) != 0) return kNotSupported;
+  if (Setting(arrays[kW].strides[4] == 1 ? "REFUSES_NCHW" : "REFUSES_NHWC", 0) != 0)
+    return kNotSupported;
   if (!IsPlainResult(arrays[kX].format, alpha, beta) || workspace_size < WorkspaceOf(algorithm) ||
       !AreAligned({data[kX], data[kW], data[kY], workspace})) {
     return kBadParameter;

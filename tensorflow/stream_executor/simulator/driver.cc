@@ -4,18 +4,18 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <random>
+#include <set>
 
 #include "tensorflow/stream_executor/simulator/blocks.h"
 #include "tensorflow/stream_executor/simulator/machine.h"
 
 struct CUevent_st {
   std::shared_ptr<bool> is_reached = std::make_shared<bool>(true);
-};
-struct CUgraph_st {
-  std::vector<headrace::se::cuda::simulator::Work> work;
 };
 struct CUgraphExec_st : CUgraph_st {};
 struct CUmod_st : CUfunc_st {};
@@ -186,13 +186,19 @@ int cuLaunchKernel(CUfunc_st* function, unsigned grid_x, unsigned grid_y, unsign
                    void** extra) {
   const size_t size = extra != nullptr ? *static_cast<size_t*>(extra[3]) : 0;
   if (grid_x == 0 || grid_x >> 31 != 0 || grid_y == 0 || grid_y > 65535 || grid_z != 1 ||
-      threads == 0 || threads > 1024 || size > 4096 || size != function->run(nullptr)) {
+      threads == 0 || threads > 1024 || size > 32764 || size != function->run(nullptr)) {
     return kInvalidValue;
   }
   std::vector<std::max_align_t> arguments(size / sizeof(std::max_align_t) + 1);
   if (size > 0) std::memcpy(arguments.data(), extra[1], size);
   Count("launches");
+  // A kernel that copies takes (to, from).
+  const auto has_pinned = [&](size_t i) {
+    return size >= 2 * sizeof(void*) && Holds(nullptr, static_cast<void**>(extra[1])[i], 1);
+  };
+  const char* transfer = has_pinned(0) ? "downloads" : has_pinned(1) ? "uploads" : nullptr;
   return Enqueue(stream, {[=] {
+                   if (transfer != nullptr) Count(transfer);
                    RunGrid(*function, {grid_x, grid_y, 1}, threads,
                            reinterpret_cast<const char*>(arguments.data()));
                  }});
@@ -203,6 +209,20 @@ int cuLaunchKernel(CUfunc_st* function, unsigned grid_x, unsigned grid_y, unsign
 int cuStreamBeginCapture_v2(CUstream_st* stream, int) {
   if (stream->captured) return kCapturing;
   stream->captured.emplace();
+  stream->next_awaits.clear();
+  return 0;
+}
+int cuStreamGetCaptureInfo_v3(CUstream_st* stream, int* state, uint64_t*, CUgraph_st**,
+                              CUgraphNode_st* const** nodes, const CUgraphEdgeData_st**,
+                              size_t* count) {
+  *state = stream->captured.has_value();
+  *nodes = stream->next_awaits.data();
+  return Yield(count, stream->next_awaits.size());
+}
+int cuStreamUpdateCaptureDependencies_v2(CUstream_st* stream, CUgraphNode_st** nodes,
+                                         const CUgraphEdgeData_st*, size_t count, unsigned flags) {
+  if (!stream->captured || flags != CU_STREAM_SET_CAPTURE_DEPENDENCIES) return kInvalidValue;
+  stream->next_awaits.assign(nodes, nodes + count);
   return 0;
 }
 int cuStreamEndCapture(CUstream_st* stream, CUgraph_st** graph) {
@@ -215,10 +235,25 @@ int cuGraphInstantiateWithFlags(CUgraphExec_st** executable, CUgraph_st* graph,
   if (Setting("REFUSES_GRAPHS", 0) != 0) return CUDA_ERROR_OUT_OF_MEMORY;
   return Yield(executable, new CUgraphExec_st{*graph});
 }
+// Runs the nodes in an order that is as unlike that of their capture as chance and their edges
+// allow.
 int cuGraphLaunch(CUgraphExec_st* executable, CUstream_st* stream) {
+  thread_local std::minstd_rand random(Setting("SEED", 1));
   Count("graph_launches");
-  for (const Work& work : executable->work) {
-    if (const int code = Enqueue(stream, work)) return code;
+  std::set<const CUgraphNode_st*> done;
+  const auto is_done = [&](const CUgraphNode_st* node) { return done.count(node) > 0; };
+  while (done.size() < executable->nodes.size()) {
+    std::vector<const CUgraphNode_st*> ready;
+    for (const auto& node : executable->nodes) {
+      if (!is_done(node.get()) &&
+          std::all_of(node->awaited.begin(), node->awaited.end(), is_done)) {
+        ready.push_back(node.get());
+      }
+    }
+    const CUgraphNode_st* next = random() % 4 > 0 ? ready.back() : ready[random() % ready.size()];
+    if (next != ready[0]) Count("overtakings");
+    if (const int code = Enqueue(stream, next->work)) return code;
+    done.insert(next);
   }
   return 0;
 }

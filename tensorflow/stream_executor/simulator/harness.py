@@ -5,11 +5,13 @@
 runs Python with those arguments on one.
 """
 
+import contextlib
 import ctypes
 import functools
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[3]
@@ -48,8 +50,8 @@ def environment(**settings: object) -> dict[str, str]:
 
   Args:
     **settings: gpus (1), memory_mb (4096), delay_us (at most; 100), seed, driver (13000),
-      workspace_kb (of cuDNN's best algorithm), refuses_graphs, refuses_nhwc, and toolkit: the
-      folder of the real NVRTC and cuDNN that check each kernel and descriptor, or None.
+      workspace_kb (of cuDNN's best algorithm), refuses_graphs, refuses_nhwc, refuses_nchw, and
+      toolkit: the folder of the real NVRTC and cuDNN that check each kernel and descriptor, or None.
   """
   home = toolkit()
   compiler = _ROOT / ".build/toolchain/bin/x86_64-conda-linux-gnu-g++"
@@ -71,6 +73,15 @@ def count(what: str) -> int:
   function = ctypes.CDLL(f"{os.environ['HEADRACE_CUDA_PATH']}/{LIBRARIES[0]}").simulatorCount
   function.restype = ctypes.c_long
   return function(what.encode())
+
+
+@contextlib.contextmanager
+def counting(*kinds: str) -> Iterator[dict[str, int]]:
+  """Yields a dictionary that, after the block, says how many of each kind it asked for."""
+  counts = {kind: count(kind) for kind in kinds}
+  yield counts
+  for kind in kinds:
+    counts[kind] = count(kind) - counts[kind]
 
 
 if __name__ == "__main__":

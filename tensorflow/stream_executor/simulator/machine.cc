@@ -175,7 +175,10 @@ int Enqueue(CUstream_st* stream, Work work) {
   const std::lock_guard lock(TheMachine().mutex);
   if (stream->captured) {
     if (work.awaits || work.signals) return kCapturing;
-    stream->captured->push_back(std::move(work));
+    auto node =
+        std::make_shared<CUgraphNode_st>(CUgraphNode_st{std::move(work), stream->next_awaits});
+    stream->next_awaits = {node.get()};
+    stream->captured->nodes.push_back(std::move(node));
   } else {
     stream->work.push_back(std::move(work));
     TheMachine().posted.notify_one();

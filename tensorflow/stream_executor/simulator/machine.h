@@ -53,10 +53,20 @@ struct CUctx_st {
   int ordinal;
 };
 
+struct CUgraphNode_st {
+  headrace::se::cuda::simulator::Work work;
+  std::vector<CUgraphNode_st*> awaited;
+};
+
+struct CUgraph_st {
+  std::vector<std::shared_ptr<CUgraphNode_st>> nodes;
+};
+
 struct CUstream_st {
   CUctx_st* context;
   std::deque<headrace::se::cuda::simulator::Work> work = {};
-  std::optional<std::vector<headrace::se::cuda::simulator::Work>> captured = std::nullopt;
+  std::optional<CUgraph_st> captured = std::nullopt;
+  std::vector<CUgraphNode_st*> next_awaits = {};  // During a capture.
 };
 
 // So that a definition that differs from functions.def does not compile.

@@ -11,12 +11,8 @@ import tensorflow as tf
 from tensorflow.python.client import device_lib
 from tensorflow.python.framework import function
 from tensorflow.stream_executor.simulator import harness
-from tensorflow.stream_executor.simulator.comparison import (
-  assert_like_cpu,
-  counting,
-  placement,
-  random,
-)
+from tensorflow.stream_executor.simulator.harness import counting
+from tensorflow.tools.gpu_check.comparison import assert_like_cpu, placement, random
 
 MIB = 1 << 20
 
@@ -266,7 +262,7 @@ def test_a_step_that_repeats_is_replayed_as_graphs():
     for step in range(7):
       with counting("launches", "products", "graph_launches") as counts:
         np.testing.assert_array_equal(sess.run(y, {x: np.eye(4) * step}), np.eye(4) * step + 60)
-  assert counts == {"launches": 0, "products": 0, "graph_launches": 3}
+  assert counts == {"launches": 0, "products": 0, "graph_launches": 4}
 
 
 def test_threads_share_a_stream():
@@ -299,7 +295,7 @@ def test_memory_is_taken_as_asked_and_given_back(options, least, most):
     assert least <= (harness.count("device_bytes") - before) / MIB <= most
     sess.run(tf.global_variables()[0].initializer)
     sess.run(constant)
-  assert harness.count("device_bytes") - before in (0, 32 * MIB)  # cuBLAS's workspace stays.
+  assert harness.count("device_bytes") - before in (0, 128 * MIB)  # cuBLAS's workspaces stay.
 
 
 def test_running_out_names_the_size_and_the_holders():

@@ -11,8 +11,9 @@ from tensorflow.stream_executor.simulator import harness
 
 _PRELUDE = """
 import numpy as np, tensorflow as tf
-from tensorflow.stream_executor.simulator.comparison import *
 from tensorflow.stream_executor.simulator.harness import count
+from tensorflow.tools.gpu_check import layers
+from tensorflow.tools.gpu_check.comparison import *
 """
 
 
@@ -28,9 +29,8 @@ def _run(program, **settings):
   return result
 
 
-@pytest.mark.parametrize("name", ["runtime_cases.py", "library_cases.py"])
-def test_cases(name):
-  result = _python("-m", "pytest", Path(__file__).with_name(name), gpus=2)
+def test_runtime_cases():
+  result = _python("-m", "pytest", Path(__file__).with_name("runtime_cases.py"), gpus=2)
   assert result.returncode == 0, result.stdout + result.stderr
 
 
@@ -139,11 +139,55 @@ def test_work_goes_on_without_graphs_channels_last_or_a_workspace(settings):
   _run(_LAYERS + "assert_like_cpu(build, 8)\nassert not count('graph_launches')", **settings)
 
 
+@pytest.mark.parametrize(("setting", "is_timed"), [("1", True), ("0", False)])
+def test_routes_are_found_once_and_timed_unless_that_is_off(setting, is_timed):
+  program = (
+    _LAYERS
+    + f"""
+assert_like_cpu(build, 1)
+assert count("convolutions") == 2
+assert_like_cpu(build, 1)
+assert (count("convolutions") > 4) == {is_timed}
+assert count("algorithm_searches") == 2  # One for each layout.
+assert bool(count("real_descriptors")) == {bool(harness.toolkit())}
+"""
+  )
+  _run(program, variables={"TF_CUDNN_USE_AUTOTUNE": setting})
+
+
+def test_convolutions_as_products_of_patches():
+  program = """
+for seed in 2, 8, 16, 18, 26, 32, 34, 40, 42, 48, 50, 56, 58:
+  try:
+    layers.convolution(seed)
+    print("ok")
+  except tf.errors.InternalError as error:  # Groups need cuDNN.
+    assert "cudnnConvolution" in error.message
+assert not count("convolutions")
+"""
+  assert _run(program, refuses_nhwc=1, refuses_nchw=1).stdout.count("ok") == 7
+
+
+def test_the_nodes_of_a_graph_may_overtake_one_another():
+  _run("layers.residual_network()\nassert count('overtakings') > 100")
+
+
+def test_each_tensor_can_have_an_allocation_of_its_own():
+  program = """
+v = tf.Variable(random(5))
+with tf.Session() as sess:
+  sess.run(v.initializer)
+  np.testing.assert_array_equal(sess.run(v * 2), random(5) * 2)
+  assert 0 < count("device_bytes") <= 4 * 4096
+"""
+  _run(program, variables={"TF_GPU_ALLOCATOR": "cuda_malloc"})
+
+
 def test_kernels_are_kept_on_disk_and_a_damaged_one_is_made_again(tmp_path):
   program = _LAYERS + "assert_like_cpu(build)\nprint(count('compilations'))"
   settings = {"variables": {"HEADRACE_CACHE": str(tmp_path)}, "toolkit": None}
-  assert [_run(program, **settings).stdout for _ in range(2)] == ["1\n", "0\n"]
-  (kernel,) = (tmp_path / "kernels").iterdir()
+  assert [_run(program, **settings).stdout for _ in range(2)] == ["2\n", "0\n"]
+  kernel = next((tmp_path / "kernels").iterdir())
   kernel.write_bytes(kernel.read_bytes()[:100])
   assert _run(program, **settings).stdout == "1\n"
 

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import argparse
+import collections
 import contextlib
 import functools
 import io
+import os
 import re
 import sys
 import time
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import tensorflow as tf
 from tensorflow.examples.mnist import train
 from tensorflow.python.client import device_lib
 from tensorflow.tools.benchmark import run, steps
-from tensorflow.tools.gpu_check import large, op_table
+from tensorflow.tools.gpu_check import large, layers, op_table
 
-Checks = Iterable[tuple[str, Callable[[], None]]]
+Checks = Sequence[tuple[str, Callable[[], None]]]
 
-_PARTS = ("ops", "large", "training", "benchmark")
+_PARTS = ("ops", "large", "layers", "training", "benchmark")
 _TIMED_STEPS = (
   "one_addition",
   "perceptron",
@@ -56,6 +59,8 @@ def _checks_of(part: str, quick: bool) -> Iterator[tuple[str, Callable[[], None]
     yield from op_table.checks(every_type=not quick)
   elif part == "large":
     yield from large.checks()
+  elif part == "layers":
+    yield from layers.checks()
   elif part == "training":
     yield "mnist", lambda: _train(quick)
   else:
@@ -63,28 +68,32 @@ def _checks_of(part: str, quick: bool) -> Iterator[tuple[str, Callable[[], None]
       yield name, functools.partial(_time, name)
 
 
+def _outcome(name: str, check: Callable[[], None], verbose: bool) -> str:
+  try:
+    check()
+    outcome = "ok"
+  except op_table.NoGpuKernel:
+    outcome = "no GPU kernel"
+  except (Exception, SystemExit) as error:
+    print(f"FAILED {name}\n{''.join(traceback.format_exception_only(error))}", flush=True)
+    return "failed"
+  if verbose:
+    print(f"  {name}: {outcome}\n", end="", flush=True)  # In one write, for the threads' sake.
+  return outcome
+
+
 def _run_part(part: str, checks: Checks, verbose: bool) -> int:
   """Returns how many checks failed."""
   start = time.perf_counter()
-  passed = failed = on_cpu = 0
-  for name, check in checks:
-    try:
-      check()
-      passed += 1
-      outcome = "ok"
-    except op_table.NoGpuKernel:
-      on_cpu += 1
-      outcome = "no GPU kernel"
-    except (Exception, SystemExit) as error:
-      failed += 1
-      print(f"FAILED {name}\n{''.join(traceback.format_exception_only(error))}", flush=True)
-      continue
-    if verbose:
-      print(f"  {name}: {outcome}", flush=True)
-  left = f", {on_cpu} have no GPU kernel" if on_cpu else ""
+  # Most of the time goes to compiling kernels, which threads can do side by side.
+  threads = 1 if part == "benchmark" else min(len(os.sched_getaffinity(0)), 12)
+  with ThreadPoolExecutor(threads) as pool:
+    counts = collections.Counter(pool.map(lambda check: _outcome(*check, verbose), checks))
+  left = f", {counts['no GPU kernel']} have no GPU kernel" if counts["no GPU kernel"] else ""
   seconds = time.perf_counter() - start
-  print(f"{part}: {passed} passed, {failed} failed{left} ({seconds:.0f} s)", flush=True)
-  return failed
+  summary = f"{counts['ok']} passed, {counts['failed']} failed{left}"
+  print(f"{part}: {summary} ({seconds:.0f} s)", flush=True)
+  return counts["failed"]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -107,7 +116,8 @@ def main(argv: Sequence[str] | None = None) -> None:
     sys.exit(f"error: {error.message}")
   gpu = next(device for device in device_lib.list_local_devices() if device.device_type == "GPU")
   print(gpu.physical_device_desc)
-  failed = sum(_run_part(part, checks, flags.verbose) for part, checks in parts.items() if checks)
+  with tf.Session(graph=tf.Graph()):  # Or the GPU's memory would be given back after each check.
+    failed = sum(_run_part(part, checks, flags.verbose) for part, checks in parts.items() if checks)
   sys.exit(f"{failed} checks failed" if failed else 0)
 
 

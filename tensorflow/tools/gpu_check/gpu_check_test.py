@@ -42,6 +42,10 @@ def test_large_cases():
   assert "large: 11 passed, 0 failed" in output_of("large")
 
 
+def test_layers():
+  assert "layers: 92 passed, 0 failed" in output_of("layers")
+
+
 def test_training():
   assert "training: 1 passed" in output_of("training")
 

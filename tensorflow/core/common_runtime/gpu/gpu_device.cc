@@ -86,6 +86,23 @@ absl::StatusOr<std::vector<std::unique_ptr<Device>>> NewGpuDevices(
   return devices;
 }
 
+absl::Status FinishStep(Device& device, absl::Span<Value> results) {
+  if (device.memory() == nullptr) return device.Synchronize();
+  absl::InlinedVector<Tensor, 4> sources;
+  absl::InlinedVector<se::cuda::Transfer, 4> transfers;
+  for (Value& result : results) {
+    Tensor source = result.variable != nullptr ? result.variable->value() : result.tensor;
+    if (source.device_memory() != device.memory() || source.num_elements() == 0) continue;
+    result.Clear();
+    TF_ASSIGN_OR_RETURN(result.tensor, Tensor::Allocate(source.dtype(), source.shape()));
+    transfers.push_back({result.tensor.mutable_bytes(), source.bytes(), source.num_bytes()});
+    sources.push_back(std::move(source));
+  }
+  auto& stream = static_cast<se::cuda::CudaStream&>(device.stream());
+  if (!transfers.empty()) TF_RETURN_IF_ERROR(stream.Download(transfers));
+  return device.Synchronize();
+}
+
 std::string WhyNoGpu() {
   const absl::Status why = CudaPlatform::Get().WhyNone();
   return why.ok() ? "" : absl::StrCat("No GPU can be used: ", why.message());

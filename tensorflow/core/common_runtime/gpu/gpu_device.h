@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/public/session.h"
 
 namespace headrace {
@@ -12,6 +13,9 @@ namespace headrace {
 absl::StatusOr<std::vector<std::unique_ptr<Device>>> NewGpuDevices(
     const SessionOptions& options, std::string_view task, Device& host,
     absl::FunctionRef<uint64_t(int)> incarnation_of);
+
+// Waits for `device`. The `results` that were in its memory are then on the host.
+absl::Status FinishStep(Device& device, absl::Span<Value> results);
 
 // For when a GPU has been asked for. Empty if the process has one, and otherwise a sentence.
 std::string WhyNoGpu();

@@ -1,6 +1,7 @@
 #include "tensorflow/core/common_runtime/gpu/gpu_memory.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace headrace {
 namespace {
@@ -10,6 +11,10 @@ constexpr int64_t kMebibyte = 1 << 20;
 std::string InMebibytes(int64_t bytes) {
   const int64_t tenths = (bytes * 10 + kMebibyte / 2) / kMebibyte;
   return absl::StrCat(tenths / 10, ".", tenths % 10, " MiB");
+}
+
+bool IsSetTo(const char* variable, std::string_view value) {
+  return absl::NullSafeStringView(std::getenv(variable)) == value;
 }
 
 }  // namespace
@@ -39,7 +44,8 @@ void GpuMemory::Attach(const GpuOptions& options) {
   const std::lock_guard lock(mutex_);
   if (num_attached_++ > 0) return;
   const int64_t total = executor_.memory_size();
-  grows_ = options.allow_growth;
+  grows_ = options.allow_growth || IsSetTo("TF_FORCE_GPU_ALLOW_GROWTH", "true");
+  is_unpooled_ = IsSetTo("TF_GPU_ALLOCATOR", "cuda_malloc");
   limit_ = options.memory_fraction > 0
                ? static_cast<int64_t>(options.memory_fraction * static_cast<double>(total))
                : total - Headroom();
@@ -59,19 +65,35 @@ int64_t GpuMemory::limit() {
 
 void* GpuMemory::Allocate(int64_t bytes) {
   const std::lock_guard lock(mutex_);
+  if (stream_.queue().IsIdle() || bytes > limit_ - pool_.in_use()) KeepResting(0, 0);
   // A region that was taken under an earlier session's options may be larger than the limit.
   if (bytes > limit_ - pool_.in_use()) return nullptr;
-  if (void* data = pool_.Allocate(bytes)) return data;
-  if (!Grow(BlockPool::SizeFor(bytes))) {
-    ReleaseEmptyRegions();
-    if (!Grow(BlockPool::SizeFor(bytes))) return nullptr;
+  if (is_unpooled_) {
+    void* const data = executor_.Allocate(std::max<int64_t>(bytes, 1));
+    if (data != nullptr) pool_.AddRegion(data, BlockPool::SizeFor(bytes));
   }
-  return pool_.Allocate(bytes);
+  if (void* data = pool_.Allocate(bytes)) return data;
+  if (Grow(BlockPool::SizeFor(bytes))) return pool_.Allocate(bytes);
+  ReleaseEmptyRegions();
+  if (void* data = pool_.Allocate(bytes)) return data;
+  return Grow(BlockPool::SizeFor(bytes)) ? pool_.Allocate(bytes) : nullptr;
 }
 
-void GpuMemory::Deallocate(void* data, int64_t) {
+void GpuMemory::Deallocate(void* data, int64_t bytes) {
+  constexpr size_t kMostRestingBlocks = 24;
+  constexpr int64_t kMostRestingBytes = 64 * kMebibyte;
   const std::lock_guard lock(mutex_);
-  pool_.Deallocate(data);
+  resting_.emplace_back(data, bytes);
+  resting_bytes_ += bytes;
+  KeepResting(stream_.queue().IsIdle() ? 0 : kMostRestingBlocks, kMostRestingBytes);
+  if (is_unpooled_) ReleaseEmptyRegions();
+}
+
+void GpuMemory::KeepResting(size_t most_blocks, int64_t most_bytes) {
+  for (; resting_.size() > most_blocks || resting_bytes_ > most_bytes; resting_.pop_front()) {
+    pool_.Deallocate(resting_.front().first);
+    resting_bytes_ -= resting_.front().second;
+  }
 }
 
 // Takes all that it may or, with allow_growth, half as much again as it has.
@@ -91,6 +113,7 @@ bool GpuMemory::Grow(int64_t needed) {
 }
 
 void GpuMemory::ReleaseEmptyRegions() {
+  KeepResting(0, 0);
   const std::vector<void*> empty = pool_.TakeEmptyRegions();
   if (!empty.empty()) stream_.Synchronize().IgnoreError();  // Freed blocks may have work to come.
   for (void* region : empty) executor_.Deallocate(region);
@@ -117,6 +140,7 @@ void GpuMemory::Label(const void* block, std::string_view holder) {
 std::string GpuMemory::DescribeUse() {
   constexpr size_t kMostHolders = 5;
   const std::lock_guard lock(mutex_);
+  KeepResting(0, 0);
   const absl::StatusOr<int64_t> free = executor_.FreeMemory();
   std::string text = absl::StrCat(
       "on GPU ", stream_.ordinal(), ". In use: ", InMebibytes(pool_.in_use()), " of a limit of ",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <mutex>
 
 #include "tensorflow/core/common_runtime/gpu/block_pool.h"
@@ -44,6 +45,7 @@ class GpuMemory final : public DeviceMemory {
   int64_t Headroom() const;
   bool Grow(int64_t needed);
   void ReleaseEmptyRegions();
+  void KeepResting(size_t most_blocks, int64_t most_bytes);
 
   se::cuda::CudaExecutor& executor_;
   se::cuda::CudaStream& stream_;
@@ -51,9 +53,13 @@ class GpuMemory final : public DeviceMemory {
 
   std::mutex mutex_;
   BlockPool pool_;
+  // Blocks that were freed lately. Whatever took one at once would have to wait for its last user.
+  std::deque<std::pair<void*, int64_t>> resting_;
+  int64_t resting_bytes_ = 0;
   int num_attached_ = 0;
   int64_t limit_ = 0;
   bool grows_ = false;
+  bool is_unpooled_ = false;  // Each block is a region, so that a memory checker sees its ends.
 };
 
 }  // namespace headrace

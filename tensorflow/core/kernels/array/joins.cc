@@ -3,7 +3,7 @@
 
 #include "tensorflow/core/framework/kernel.h"
 #include "tensorflow/core/kernels/array/strided_copy.h"
-#include "tensorflow/core/kernels/gpu/launch.h"
+#include "tensorflow/core/kernels/gpu/copy.h"
 
 namespace headrace {
 namespace {
@@ -15,6 +15,9 @@ absl::Status Join(KernelContext& ctx, int first, int count, int64_t given_axis) 
   if (output->num_elements() == 0) return absl::OkStatus();
   TF_ASSIGN_OR_RETURN(const int axis, CanonicalAxis(given_axis, output->rank()));
   const int64_t rows = output->shape().Product(0, axis);
+  if (gpu::IsOnGpu(ctx) && gpu::IsSmallJoin(count, output->num_elements())) {
+    return gpu::JoinSmall(ctx, first, count, rows, *output);
+  }
   Window target = Window::Dense({rows, output->num_elements() / rows});
   for (int i = first; i < first + count; ++i) {
     const Tensor& part = ctx.input(i);

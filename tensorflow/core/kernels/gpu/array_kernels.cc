@@ -60,7 +60,7 @@ absl::Status ReverseSequence(KernelContext& ctx) {
   Tensor bits = AsBits(*out);
   Loop loop(x.shape().dims());
   loop.Read(ctx.input(1), along(batch)).Count(along(time)).Pass(x.dim(time)).Pass(dense[time]);
-  return loop.Count(dense).Address(AsBits(x)).Write(bits).Call(ctx, "array.cuh", "ReverseSequence");
+  return loop.Count(dense).Table(AsBits(x)).Write(bits).Call(ctx, "array.cuh", "ReverseSequence");
 }
 REGISTER_GPU_KERNEL("ReverseSequence", ReverseSequence);
 
@@ -75,7 +75,7 @@ absl::Status MirrorPadGrad(KernelContext& ctx) {
     TF_ASSIGN_OR_RETURN(Tensor folded, ctx.AllocateTemp(padded.dtype(), Shape(dims)));
     const Dims sizes = AroundAxis(folded.shape(), axis);
     Loop loop(sizes);
-    loop.Address(padded).Count({padded.dim(axis) * sizes[2], 0, 1}).Pass(sizes[2]).Count({0, 1, 0});
+    loop.Table(padded).Count({padded.dim(axis) * sizes[2], 0, 1}).Pass(sizes[2]).Count({0, 1, 0});
     loop.Pass(dims[axis]).Pass(before).Pass(after).Pass(ctx.attr<std::string>("mode") == "REFLECT");
     TF_RETURN_IF_ERROR(loop.Write(folded).Call(ctx, "array.cuh", "FoldBorders"));
     padded = std::move(folded);

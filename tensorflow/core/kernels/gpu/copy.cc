@@ -37,19 +37,18 @@ absl::Status CopyTransposing(const KernelContext& ctx, CopyAxes axes, const Box&
   }
   Dims tiles;
   for (const CopyAxis& axis : axes) tiles.push_back(axis.size);
-  const int64_t size = to.tensor.element_size();
 
   Arguments arguments;
-  arguments.AddAxes(tiles).Add(AddressOf(from.tensor) + from.offset * size);
+  arguments.AddAxes(tiles).AddInput(from.tensor, from.offset);
   for (const CopyAxis& axis : axes) arguments.Add(axis.from);
-  arguments.Add(AddressOf(to.tensor) + to.offset * size);
+  arguments.AddOutput(to.tensor, to.offset);
   for (const CopyAxis& axis : axes) arguments.Add(axis.to);
   arguments.Add(rows.size).Add(columns.size).Add(columns.from).Add(rows.to);
   const std::string definitions = absl::StrCat("using T = ", TypeName(AsBits(to.tensor).dtype()),
                                                "; constexpr int kThreads = ", kThreads,
                                                ", kTile = ", kTile, ", kRank = ", axes.size(), ";");
-  return Launch(ctx, Configured("transpose.cu", definitions),
-                {BlocksFor(Shape(tiles).num_elements(), 1), 1, kThreads}, arguments);
+  return LaunchFile(ctx, "transpose.cu", definitions,
+                    {BlocksFor(Shape(tiles).num_elements(), 1), 1, kThreads}, arguments);
 }
 
 }  // namespace
@@ -70,6 +69,16 @@ absl::Status Copy(const KernelContext& ctx, const Dims& sizes, const Box& to, co
       .Read(AsBits(from.tensor), from.strides, from.offset)
       .Write(target, to.strides, to.offset)
       .Run(ctx, "types.cuh", "v1 = v0;");
+}
+
+absl::Status JoinSmall(const KernelContext& ctx, int first, int count, int64_t rows, Tensor& out) {
+  Tensor bits = AsBits(out);
+  Loop loop({rows, out.num_elements() / rows});
+  loop.Write(bits).Count({1, 0}).Count({0, 1});
+  for (int i = first; i < first + count; ++i) {
+    loop.Table(AsBits(ctx.input(i))).Pass(ctx.input(i).num_elements() / rows);
+  }
+  return loop.Call(ctx, "array.cuh", "Join");
 }
 
 Tensor AsBits(const Tensor& tensor) {

@@ -18,4 +18,12 @@ absl::Status Copy(const KernelContext& ctx, const Dims& sizes, const Box& to, co
 // The same memory as unsigned integers, so that one kernel moves all types of a size.
 Tensor AsBits(const Tensor& tensor);
 
+// Whether one launch of JoinSmall is quicker than a Copy of each part.
+constexpr bool IsSmallJoin(int parts, int64_t elements) {
+  return parts <= 8 && elements <= 1 << 18;
+}
+
+// Puts the inputs [first, first + count), as matrices of so many `rows`, side by side in `out`.
+absl::Status JoinSmall(const KernelContext& ctx, int first, int count, int64_t rows, Tensor& out);
+
 }  // namespace headrace::gpu

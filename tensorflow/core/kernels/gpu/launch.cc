@@ -38,23 +38,23 @@ void AppendExpanded(std::string_view source, std::set<std::string_view>& include
   }
 }
 
-// Keyed by the source before it is expanded, which is short.
 class FunctionCache {
  public:
-  absl::StatusOr<const se::GpuFunction*> Find(se::GpuStream& stream, const std::string& source) {
+  absl::StatusOr<const se::GpuFunction*> Find(se::GpuStream& stream, std::string_view key,
+                                              absl::FunctionRef<std::string()> source) {
     {
       const std::shared_lock lock(mutex_);
       if (const auto device = functions_.find(&stream); device != functions_.end()) {
-        const auto found = device->second.find(source);
+        const auto found = device->second.find(key);
         if (found != device->second.end()) return found->second;
       }
     }
     std::set<std::string_view> included;
     std::string expanded;
-    AppendExpanded(source, included, expanded);
+    AppendExpanded(source(), included, expanded);
     TF_ASSIGN_OR_RETURN(const se::GpuFunction* function, stream.Load(expanded));
     const std::unique_lock lock(mutex_);
-    return functions_[&stream][source] = function;
+    return functions_[&stream][key] = function;
   }
 
  private:
@@ -127,21 +127,32 @@ Arguments& Arguments::AddAxes(const Dims& sizes) {
   return *this;
 }
 
+Arguments& Arguments::AddTensor(const Tensor& x, int64_t offset, bool is_written) {
+  Touch(ExtentOf(x, is_written));
+  return Add(x.has_value() ? AddressOf(x) + offset * x.element_size() : 0);
+}
+
 std::string Include(std::string_view file) {
   return absl::StrCat("#include \"tensorflow/core/kernels/gpu/device/", file, "\"\n");
 }
 
-std::string Configured(std::string_view file, std::string_view definitions) {
-  return absl::StrCat(Include("types.cuh"), "namespace headrace {\n", definitions, "\n}\n",
-                      Include(file));
-}
-
-absl::Status Launch(const KernelContext& ctx, const std::string& source,
-                    const se::LaunchShape& shape, const Arguments& arguments) {
+absl::Status Launch(const KernelContext& ctx, std::string_view key,
+                    absl::FunctionRef<std::string()> source, const se::LaunchShape& shape,
+                    const Arguments& arguments) {
   static auto& cache = *new FunctionCache;
   se::GpuStream& stream = se::GpuStream::Of(ctx.device().stream());
-  TF_ASSIGN_OR_RETURN(const se::GpuFunction* function, cache.Find(stream, source));
-  return stream.Launch(*function, shape, arguments.packed());
+  TF_ASSIGN_OR_RETURN(const se::GpuFunction* function, cache.Find(stream, key, source));
+  return stream.Launch(*function, shape, arguments.packed(), arguments.footprint());
+}
+
+absl::Status LaunchFile(const KernelContext& ctx, std::string_view file,
+                        std::string_view definitions, const se::LaunchShape& shape,
+                        const Arguments& arguments) {
+  const auto source = [&] {
+    return absl::StrCat(Include("types.cuh"), "namespace headrace {\n", definitions, "\n}\n",
+                        Include(file));
+  };
+  return Launch(ctx, absl::StrCat(file, definitions), source, shape, arguments);
 }
 
 }  // namespace headrace::gpu

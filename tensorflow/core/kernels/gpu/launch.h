@@ -46,28 +46,44 @@ inline int64_t AddressOf(const Tensor& x) {
   return x.has_value() ? reinterpret_cast<int64_t>(x.bytes()) : 0;
 }
 
-// A kernel's parameters, all of whose fields take 8 bytes.
+inline se::Extent ExtentOf(const Tensor& x, bool is_written) {
+  return {x.has_value() ? x.bytes() : nullptr, x.has_value() ? x.num_bytes() : 0, is_written};
+}
+
+// A kernel's parameters, all of whose fields take 8 bytes, and the memory that they lead to.
 class Arguments {
  public:
   Arguments& Add(int64_t word);
   Arguments& Add(Teams teams);
   // An `Axes` of device/axes.cuh.
   Arguments& AddAxes(const Dims& sizes);
+  // The address of an element of `x`, which is null if that has no value.
+  Arguments& AddInput(const Tensor& x, int64_t offset = 0) { return AddTensor(x, offset, false); }
+  Arguments& AddOutput(const Tensor& x, int64_t offset = 0) { return AddTensor(x, offset, true); }
+  // For an address that was added as a word.
+  void Touch(const se::Extent& extent) { footprint_.push_back(extent); }
 
   const se::LaunchArguments& packed() const { return packed_; }
+  se::Footprint footprint() const { return footprint_; }
 
  private:
+  Arguments& AddTensor(const Tensor& x, int64_t offset, bool is_written);
+
   se::LaunchArguments packed_;
+  absl::InlinedVector<se::Extent, 16> footprint_;
 };
 
 // The line that includes a file of device/.
 std::string Include(std::string_view file);
 
-// A `.cu` file of device/, after the definitions that it asks for.
-std::string Configured(std::string_view file, std::string_view definitions);
+// Runs the function `Main` of what `source` yields, which is asked once for each `key`.
+absl::Status Launch(const KernelContext& ctx, std::string_view key,
+                    absl::FunctionRef<std::string()> source, const se::LaunchShape& shape,
+                    const Arguments& arguments);
 
-// Runs the function `Main` of `source`.
-absl::Status Launch(const KernelContext& ctx, const std::string& source,
-                    const se::LaunchShape& shape, const Arguments& arguments);
+// Runs a `.cu` file of device/, after the definitions that it asks for.
+absl::Status LaunchFile(const KernelContext& ctx, std::string_view file,
+                        std::string_view definitions, const se::LaunchShape& shape,
+                        const Arguments& arguments);
 
 }  // namespace headrace::gpu

@@ -19,17 +19,18 @@ constexpr int64_t kMostLanes = 8;
 // Decides how threads share a loop out, and launches them.
 class Loop::Plan {
  public:
-  explicit Plan(const Loop& loop) : operands_(loop.operands_), terms_(loop.terms_) {
+  explicit Plan(const Loop& loop)
+      : operands_(loop.operands_), terms_(loop.terms_), adds_up_parts_(terms_ >= 0) {
     const auto total = std::find_if(operands_.begin(), operands_.end(), IsTotal);
     total_ = total == operands_.end() ? nullptr : &*total;
     MergeAxes(loop.sizes_);
-    if (terms_ < 0) terms_ = CountOf(reduced_);
+    if (!adds_up_parts_) terms_ = CountOf(reduced_);
   }
 
   absl::Status Run(const KernelContext& ctx, std::string_view header, std::string_view body) {
     if (CountOf(kept_) == 0) return absl::OkStatus();
     const bool is_small = CountOf(kept_) * CountOf(reduced_) < kSmallLoop;
-    const AxisList whole_kept = kept_;
+    const AxisList whole_kept = total_ != nullptr ? kept_ : AxisList();
     if (!is_small) Vectorize();
     const size_t least_rank = !is_small ? 1 : total_ ? kSmallLoopRank / 2 : kSmallLoopRank;
     Pad(kept_, least_rank);
@@ -44,22 +45,26 @@ class Loop::Plan {
       grid.blocks_x = BlocksFor(CountOf(kept_), kThreads / teams.size);
       grid.blocks_y = ChooseParts(teams, grid.blocks_x);
     }
-    std::vector<Tensor> parts(operands_.size());
+    std::vector<Tensor> parts(total_ != nullptr ? operands_.size() : 0);
     for (size_t i = 0; i < operands_.size(); ++i) {
-      if (IsTotal(operands_[i]) && grid.blocks_y > 1) {
+      AddOperand(i, arguments);
+      if (!IsTotal(operands_[i])) continue;
+      if (grid.blocks_y > 1) {
         const Shape shape = {grid.blocks_y, CountOf(whole_kept), operands_[i].element_size};
         TF_ASSIGN_OR_RETURN(parts[i], ctx.AllocateTemp(DataType::kUint8, shape));
       }
-      AddOperand(i, parts[i], arguments);
+      arguments.AddOutput(parts[i]).Add(terms_);
     }
-    TF_RETURN_IF_ERROR(Launch(ctx, Source(header, body), grid, arguments));
+    const auto source = [&] { return Source(header, body); };
+    TF_RETURN_IF_ERROR(Launch(ctx, Key(header, body), source, grid, arguments));
     return grid.blocks_y > 1 ? AddUpParts(ctx, whole_kept, parts) : absl::OkStatus();
   }
 
  private:
+  using ByOperand = absl::InlinedVector<int64_t, 12>;
   struct Axis {
     int64_t size;
-    Dims strides;  // By operand.
+    ByOperand strides;
   };
   using AxisList = absl::InlinedVector<Axis, kSmallLoopRank>;
 
@@ -70,7 +75,11 @@ class Loop::Plan {
     for (const Axis& axis : axes) sizes.push_back(axis.size);
     return sizes;
   }
-  static int64_t CountOf(const AxisList& axes) { return Shape(SizesOf(axes)).num_elements(); }
+  static int64_t CountOf(const AxisList& axes) {
+    int64_t count = 1;
+    for (const Axis& axis : axes) count *= axis.size;
+    return count;
+  }
 
   void MergeAxes(const Dims& sizes) {
     for (size_t i = 0; i < sizes.size(); ++i) {
@@ -95,7 +104,7 @@ class Loop::Plan {
 
   void Pad(AxisList& axes, size_t rank) const {
     if (axes.size() >= rank) return;
-    axes.insert(axes.begin(), rank - axes.size(), {1, Dims(operands_.size(), 0)});
+    axes.insert(axes.begin(), rank - axes.size(), {1, ByOperand(operands_.size(), 0)});
   }
 
   // Whether a thread can take `width` neighbours along `lanes` with one load or store.
@@ -140,27 +149,44 @@ class Loop::Plan {
   }
 
   uint32_t ChooseParts(const Teams& teams, int64_t blocks) const {
-    constexpr int64_t kLeastTermsPerThread = 8;
-    const int64_t worth = CountOf(reduced_) / (teams.size * kLeastTermsPerThread);
-    return std::max<int64_t>(std::min(kBlocksThatFill / blocks, worth), 1);
+    // A thread waits for each term in turn, and a second launch takes as long as a few do.
+    constexpr int64_t kMostTermsUnsplit = 6;
+    constexpr int64_t kLeastTermsPerThread = 2;
+    const int64_t each = CountOf(reduced_) / teams.size;
+    if (adds_up_parts_ || each <= kMostTermsUnsplit) return 1;
+    return std::max<int64_t>(std::min(kBlocksThatFill / blocks, each / kLeastTermsPerThread), 1);
   }
 
-  void AddOperand(size_t i, const Tensor& parts, Arguments& arguments) const {
+  void AddOperand(size_t i, Arguments& arguments) const {
     const Operand& operand = operands_[i];
-    arguments.Add(operand.word);
+    arguments.Add(operand.word).Touch(operand.extent);
     if (operand.role == Role::kPass || operand.role == Role::kAddress) return;
     for (const Axis& axis : kept_) arguments.Add(axis.strides[i]);
     for (const Axis& axis : reduced_) arguments.Add(axis.strides[i]);
     if (operand.role == Role::kCount) arguments.Add(width_ > 1 ? lane_steps_[i] : 0);
-    if (IsTotal(operand)) arguments.Add(AddressOf(parts)).Add(terms_);
+  }
+
+  bool IsRepeated(size_t i) const {
+    return operands_[i].role == Role::kRead && width_ > 1 && lane_steps_[i] == 0;
+  }
+
+  // All that Source depends on, at a fraction of its cost. It lasts until the thread's next call.
+  std::string_view Key(std::string_view header, std::string_view body) const {
+    thread_local std::string key;
+    key = {static_cast<char>(kept_.size()), static_cast<char>(reduced_.size()),
+           static_cast<char>(width_), static_cast<char>(lanes_are_reduced_)};
+    for (size_t i = 0; i < operands_.size(); ++i) {
+      key.append(operands_[i].type).append(operands_[i].reducer);
+      key += static_cast<char>(2 * static_cast<int>(operands_[i].role) + IsRepeated(i));
+    }
+    return key.append(header).append(body);
   }
 
   std::string DeviceType(size_t i) const {
     constexpr std::array kNames = {"Read", "Write", "Update", "Total", "Count", "Pass", "Address"};
     const Operand& operand = operands_[i];
-    const bool repeats = operand.role == Role::kRead && width_ > 1 && lane_steps_[i] == 0;
-    return absl::StrCat(repeats ? "ReadRepeated" : kNames[static_cast<int>(operand.role)], "<",
-                        operand.reducer, IsTotal(operand) ? ", " : "", operand.type, ">");
+    return absl::StrCat(IsRepeated(i) ? "ReadRepeated" : kNames[static_cast<int>(operand.role)],
+                        "<", operand.reducer, IsTotal(operand) ? ", " : "", operand.type, ">");
   }
 
   std::string Source(std::string_view header, std::string_view body) const {
@@ -199,20 +225,22 @@ class Loop::Plan {
       for (const Axis& axis : kept) total.strides.push_back(axis.strides[i]);
       absl::StrAppend(&body, "v", loop.operands_.size() + 1, " = v", loop.operands_.size(), ";");
       loop.operands_.push_back({Role::kRead, term_types.emplace_back(total.reducer + "::Type"),
-                                AddressOf(parts[i]), DenseStrides(sizes), total.element_size});
+                                AddressOf(parts[i]), DenseStrides(sizes), total.element_size,
+                                ExtentOf(parts[i], /*is_written=*/false)});
       loop.operands_.push_back(std::move(total));
     }
     return loop.Run(ctx, "reducers.cuh", body);
   }
 
-  const std::vector<Operand>& operands_;
+  const Operands& operands_;
   const Operand* total_;  // The first, if there is any.
   int64_t terms_;
+  const bool adds_up_parts_;
   AxisList kept_;
   AxisList reduced_;
   bool lanes_are_reduced_ = false;  // Lanes lie along the innermost axis.
   int64_t width_ = 1;
-  Dims lane_steps_;  // By operand.
+  ByOperand lane_steps_;
 };
 
 Dims BroadcastStrides(const Dims& from, const Dims& to) {
@@ -237,7 +265,7 @@ Dims Loop::StridesOf(const Tensor& x) const {
 
 Loop& Loop::AddTensor(Role role, const Tensor& x, Dims strides, int64_t offset) {
   operands_.push_back({role, TypeName(x.dtype()), AddressOf(x) + offset * x.element_size(),
-                       std::move(strides), x.element_size()});
+                       std::move(strides), x.element_size(), ExtentOf(x, role != Role::kRead)});
   return *this;
 }
 
@@ -273,9 +301,10 @@ Loop& Loop::PassReal(double value) {
   return *this;
 }
 
-Loop& Loop::Address(const Tensor& x) {
+Loop& Loop::AddAddress(const Tensor& x, bool is_written) {
   const DataType type = x.has_value() ? x.dtype() : DataType::kInt64;
-  operands_.push_back({Role::kAddress, TypeName(type), AddressOf(x)});
+  operands_.push_back(
+      {Role::kAddress, TypeName(type), AddressOf(x), {}, 0, ExtentOf(x, is_written)});
   return *this;
 }
 

@@ -61,7 +61,9 @@ class Loop {
   Loop& PassReal(double value);
   // A pointer to the tensor's elements, for a body that finds its own way there. If the tensor has
   // no value, a null pointer to int64.
-  Loop& Address(const Tensor& x);
+  Loop& Table(const Tensor& x) { return AddAddress(x, /*is_written=*/false); }
+  // The same, for a body that also writes there.
+  Loop& Target(const Tensor& x) { return AddAddress(x, /*is_written=*/true); }
   int num_operands() const { return static_cast<int>(operands_.size()); }
 
   // "v2, v3, v4": the names of the values, from operand `first` on.
@@ -83,14 +85,17 @@ class Loop {
     int64_t word;  // An address, or a value's bits.
     Dims strides = {};
     int64_t element_size = 0;  // For a total, that of a term.
+    se::Extent extent = {};
     std::string reducer = {};
   };
+  using Operands = absl::InlinedVector<Operand, 12>;
 
   Dims StridesOf(const Tensor& x) const;
+  Loop& AddAddress(const Tensor& x, bool is_written);
   Loop& AddTensor(Role role, const Tensor& x, Dims strides, int64_t offset);
 
   Dims sizes_;
-  std::vector<Operand> operands_;
+  Operands operands_;
   int64_t terms_ = -1;  // In each total, if this loop only adds up parts.
 };
 

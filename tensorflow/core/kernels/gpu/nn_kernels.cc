@@ -43,14 +43,14 @@ absl::Status Normalize(const KernelContext& ctx, SoftmaxForm form, const Tensor&
   const Teams teams = {TeamSize(out.dim(-1), kMostThreads), 1};
   const uint32_t threads = std::max(teams.size, kThreads);
   Arguments arguments;
-  arguments.Add(rows).Add(out.dim(-1)).Add(teams).Add(AddressOf(logits)).Add(AddressOf(labels));
-  arguments.Add(AddressOf(out)).Add(AddressOf(losses));
+  arguments.Add(rows).Add(out.dim(-1)).Add(teams).AddInput(logits).AddInput(labels);
+  arguments.AddOutput(out).AddOutput(losses);
   const std::string definitions =
       absl::StrCat("using T = ", TypeName(out.dtype()),
                    "; using Label = ", labels.has_value() ? TypeName(labels.dtype()) : "T",
                    "; constexpr int kForm = ", form, ", kMostThreads = ", kMostThreads, ";");
-  return Launch(ctx, Configured("softmax.cu", definitions),
-                {BlocksFor(rows, threads / teams.size), 1, threads}, arguments);
+  return LaunchFile(ctx, "softmax.cu", definitions,
+                    {BlocksFor(rows, threads / teams.size), 1, threads}, arguments);
 }
 
 template <SoftmaxForm kForm>
@@ -95,11 +95,11 @@ absl::Status Lrn(KernelContext& ctx) {
     return whole.Run(ctx, "nn.cuh",
                      absl::StrCat(function, "({v0, v1, v2, v3}, ", whole.Values(4), ");"));
   };
-  if (ctx.num_inputs() == 1) return run(loop.Address(ctx.input(0)).Write(*out), "Lrn");
+  if (ctx.num_inputs() == 1) return run(loop.Table(ctx.input(0)).Write(*out), "Lrn");
   TF_ASSIGN_OR_RETURN(Tensor shares, ctx.AllocateTemp(DataType::kFloat, out->shape()));
-  loop.Address(ctx.input(1)).Read(ctx.input(0));
+  loop.Table(ctx.input(1)).Read(ctx.input(0));
   TF_RETURN_IF_ERROR(run(Loop(loop).Read(ctx.input(2)).Write(shares), "LrnShares"));
-  return run(loop.Address(shares).Write(*out), "LrnGrad");
+  return run(loop.Table(shares).Write(*out), "LrnGrad");
 }
 REGISTER_GPU_KERNEL("LRN", Lrn);
 REGISTER_GPU_KERNEL("LRNGrad", Lrn);
@@ -129,7 +129,7 @@ absl::Status InTopK(KernelContext& ctx) {
   if (n == 0) return out->SetZero();
   TF_ASSIGN_OR_RETURN(Tensor ranks, ctx.AllocateTemp(DataType::kDouble, out->shape()));
   Loop loop(scores.shape().dims());
-  loop.Read(scores).Read(ctx.input(1), {1, 0}).Pass(n).Count({n, 0}).Address(scores);
+  loop.Read(scores).Read(ctx.input(1), {1, 0}).Pass(n).Count({n, 0}).Table(scores);
   loop.Reduce({"Sum", DataType::kDouble}, ranks, {1, 0});
   TF_RETURN_IF_ERROR(loop.Call(ctx, "nn.cuh", "Demotion"));
   return Loop({out->dim(0)}).Read(ranks).Pass(k).Write(*out).Run(ctx, "types.cuh", "v2 = v0 < v1;");

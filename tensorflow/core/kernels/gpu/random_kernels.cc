@@ -35,7 +35,7 @@ class GpuRandomKernel final : public Kernel {
     const Philox origin = source_.Reserve(ctx, 0);
     Loop loop({CeilDivide(n, out->element_size() == 8 ? 2 : 4)});
     loop.Pass(low).Pass(high).Pass(kBlocksPerOutput).Pass(origin.key).Pass(origin.stream);
-    loop.Address(start).Count({1}).Pass(n).Address(*out);
+    loop.Table(start).Count({1}).Pass(n).Target(*out);
     return loop.Run(ctx, "random.cuh",
                     absl::StrCat("Draw(", distribution_, ", v3, v4, v5, v6, v7, v8);"));
   }

@@ -134,7 +134,7 @@ absl::StatusOr<Tensor> Scanned(const KernelContext& ctx, const Tensor& x, const 
   const Shape chunks = {x.dim(0), CeilDivide(length, chunk), inner};
   const std::string reducer = Reducer(form.reducer, form.totals).name;
   Loop loop(chunks.dims());
-  loop.Address(x).Count({length * inner, 0, 1}, form.reverse ? (length - 1) * inner : 0);
+  loop.Table(x).Count({length * inner, 0, 1}, form.reverse ? (length - 1) * inner : 0);
   loop.Pass(form.reverse ? -inner : inner).Pass(length).Count({0, chunk, 0}).Pass(chunk);
 
   Tensor totals;
@@ -144,7 +144,7 @@ absl::StatusOr<Tensor> Scanned(const KernelContext& ctx, const Tensor& x, const 
         Loop(loop).Write(totals).Call(ctx, "scan.cuh", "TotalOfChunk<" + reducer + ">"));
     TF_ASSIGN_OR_RETURN(totals, Scanned(ctx, totals, {form.reducer, form.totals, true, false}));
   }
-  loop.Address(out).Pass(form.exclusive);
+  loop.Target(out).Pass(form.exclusive);
   if (totals.has_value()) loop.Read(totals);
   TF_RETURN_IF_ERROR(loop.Call(ctx, "scan.cuh", "ScanChunk<" + reducer + ">"));
   return out;

@@ -27,7 +27,7 @@ absl::Status GatherRows(const KernelContext& ctx, const Tensor& params, const Te
       .Pass(limit)
       .Pass(length)
       .Count({outer * limit * length, limit * length, 0, 1})
-      .Address(params.Reinterpreted(word, {batches, outer, limit, length}))
+      .Table(params.Reinterpreted(word, {batches, outer, limit, length}))
       .Write(words)
       .Call(ctx, "array.cuh", "Gather");
 }
@@ -51,7 +51,7 @@ absl::StatusOr<Rows> Rows::AtCoordinates(const KernelContext& ctx, const Shape& 
   const int64_t count = indices.shape().Product(0, indices.rank() - 1);
   TF_ASSIGN_OR_RETURN(rows.indices, ctx.AllocateTemp(DataType::kInt64, {count}));
   Loop loop({count});
-  loop.Address(indices).Count({depth}).Write(rows.indices);
+  loop.Table(indices).Count({depth}).Write(rows.indices);
   for (int axis = 0; axis < depth; ++axis) loop.Pass(whole.dim(axis));
   TF_RETURN_IF_ERROR(loop.Call(ctx, "array.cuh", "Flatten"));
   return rows;
@@ -84,7 +84,7 @@ absl::Status Scatter(const KernelContext& ctx, std::string_view primitive, const
         .Pass(rows.length)
         .Count({0, 1})
         .Read(updates)
-        .Address(target)
+        .Target(target)
         .Call(ctx, "scatter.cuh", primitive == "Add" ? "AddToRow<1>" : "AddToRow<-1>");
   }
   TF_ASSIGN_OR_RETURN(const std::string lambda, PrimitiveLambda(primitive, target.dtype()));
@@ -102,9 +102,9 @@ absl::Status UpdateRows(const KernelContext& ctx, std::string_view header, std::
   Loop loop({count, rows.length});
   for (const Tensor& scalar : scalars) loop.Read(scalar);
   loop.Count({1, 0}).Pass(count).Pass(rows.limit).Pass(rows.length).Count({0, 1});
-  loop.Address(sorted.keys).Address(sorted.origins);
-  loop.Address(updates).Pass(updates.num_elements() == 1 ? 0 : 1);
-  for (const Tensor& target : targets) loop.Address(target);
+  loop.Table(sorted.keys).Table(sorted.origins);
+  loop.Table(updates).Pass(updates.num_elements() == 1 ? 0 : 1);
+  for (const Tensor& target : targets) loop.Target(target);
   return loop.Run(ctx, header,
                   absl::StrCat("UpdateRow(", rule, ", ", loop.Values(scalars.size()), ");"));
 }
@@ -123,7 +123,7 @@ absl::StatusOr<Ranking> Rank(const KernelContext& ctx, const Tensor& matrix, int
     TF_ASSIGN_OR_RETURN(next.origins, ctx.AllocateTemp(DataType::kInt64, shape));
     Loop loop({matrix.dim(0), length});
     loop.Count({1, 0}).Count({0, 1}).Pass(length).Pass(run).Pass(fan).Pass(kept).Pass(shape.dim(1));
-    loop.Address(ranking.keys).Address(ranking.origins).Address(next.keys).Address(next.origins);
+    loop.Table(ranking.keys).Table(ranking.origins).Target(next.keys).Target(next.origins);
     TF_RETURN_IF_ERROR(loop.Call(ctx, "sort.cuh", "MergeRuns"));
     if (length <= span) return next;
     ranking = std::move(next);

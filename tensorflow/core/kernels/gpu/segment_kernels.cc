@@ -67,8 +67,8 @@ class GpuSortedSegmentKernel final : public Kernel {
     const int64_t length = out->num_elements() / dims[0];
     const Reducer reducer(reducer_, AccumulatorType(data.dtype()));
     Loop loop({dims[0], length});
-    loop.Read(bounds, {1, 0}).Read(bounds, {1, 0}, 1).Address(is_sparse ? ctx.input(1) : Tensor());
-    loop.Pass(data.dim(0)).Pass(length).Count({0, 1}).Address(data).Pass(reducer_ == "Product");
+    loop.Read(bounds, {1, 0}).Read(bounds, {1, 0}, 1).Table(is_sparse ? ctx.input(1) : Tensor());
+    loop.Pass(data.dim(0)).Pass(length).Count({0, 1}).Table(data).Pass(reducer_ == "Product");
     return loop.Write(*out).Call(ctx, "scatter.cuh",
                                  absl::StrCat("ReduceSegment<", reducer.name, ", ", root_, ">"));
   }

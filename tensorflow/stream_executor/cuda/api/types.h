@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 // These have NVIDIA's own tags, so that headers_test.py can compare the pointers exactly.
 struct CUctx_st;
 struct CUevent_st;
 struct CUfunc_st;
+struct CUgraphEdgeData_st;
 struct CUgraphExec_st;
+struct CUgraphNode_st;
 struct CUgraph_st;
 struct CUmod_st;
 struct CUstream_st;

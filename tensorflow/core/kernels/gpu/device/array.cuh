@@ -25,6 +25,15 @@ void Flatten(const Index* coordinates, int64_t first, int64_t& slice, Size... si
   slice = is_inside ? number : -1;
 }
 
+// Picks from matrices that lie side by side, each of which is given with its width.
+template <class T, class... Rest>
+void Join(T& out, int64_t row, int64_t column, const T* part, int64_t width, Rest... rest) {
+  if constexpr (sizeof...(rest) > 0) {
+    if (column >= width) return Join(out, row, column - width, rest...);
+  }
+  out = part[row * width + column];
+}
+
 template <class T>
 void OneHot(int64_t index, int64_t position, T on, T off, T& out) {
   out = index == position ? on : off;
