@@ -64,7 +64,8 @@ class Feeds:
 
 
 def _is_group(key: Any) -> bool:
-  return isinstance(key, sparse_tensor.SparseTensor | ops.IndexedSlices) or nest.is_nested(key)
+  has_parts = isinstance(key, sparse_tensor.SparseTensor | ops.IndexedSlices)
+  return has_parts or hasattr(type(key), "_as_feeds") or nest.is_nested(key)
 
 
 def _members(group: Any) -> list[Any]:
@@ -75,7 +76,7 @@ def _members(group: Any) -> list[Any]:
     return [group.values, group.indices] + (
       [] if group.dense_shape is None else [group.dense_shape]
     )
-  return list(group)
+  return group._as_fetches()[1] if hasattr(group, "_as_feeds") else list(group)
 
 
 def _tensor_keys(key: Any) -> list[Any]:
@@ -88,6 +89,8 @@ def _tensor_values(key: Any, value: Any) -> list[Any]:
   if not _is_group(key):
     return [value]
   members = _members(key)
+  if hasattr(key, "_as_feeds"):  # A ragged tensor, which takes its own value apart.
+    value = key._as_feeds(value)
   values = list(value) if isinstance(value, Iterable) else [value]
   if isinstance(key, ops.IndexedSlices):
     del values[len(members) :]

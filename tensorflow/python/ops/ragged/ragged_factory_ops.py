@@ -1,12 +1,13 @@
-"""Ragged tensors from nested lists."""
+"""Ragged tensors from nested lists, and from feeds."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from tensorflow.python.framework import constant_op, dtypes, ops
-from tensorflow.python.ops.ragged.ragged_tensor import RaggedTensor
+from tensorflow.python.framework import constant_op, dtypes, ops, tensor_shape
+from tensorflow.python.ops import array_ops
+from tensorflow.python.ops.ragged.ragged_tensor import RaggedTensor, check_row_splits_dtype
 from tensorflow.python.ops.ragged.ragged_tensor_value import RaggedTensorValue
 from tensorflow.python.util.tf_export import tf_export
 
@@ -59,8 +60,7 @@ def constant(
 
   By default, every axis after the first is ragged, but for those of `inner_shape` at the end.
   """
-  if row_splits_dtype != dtypes.int64:
-    raise NotImplementedError(f"row_splits_dtype={row_splits_dtype!r} is not supported")
+  check_row_splits_dtype(row_splits_dtype)
 
   def dense(values: Any, shape: Any) -> ops.Tensor:
     return constant_op.constant(values, dtype, shape, verify_shape=np.size(values) > 0)
@@ -88,3 +88,19 @@ def constant_value(
     return RaggedTensorValue(values, splits.astype(index))
 
   return _build(pylist, ragged_rank, inner_shape, dense, ragged)
+
+
+@tf_export("ragged.placeholder")
+def placeholder(
+  dtype: Any, ragged_rank: int, value_shape: Any = None, name: str | None = None
+) -> Any:
+  """Returns a RaggedTensor to be fed a `constant_value`. `value_shape` is that of a flat value."""
+  if ragged_rank == 0:
+    return array_ops.placeholder(dtype, value_shape, name)
+  with ops.name_scope(name, "RaggedPlaceholder"):
+    shape = tensor_shape.TensorShape([None]).concatenate(tensor_shape.as_shape(value_shape))
+    values = array_ops.placeholder(dtype, shape, "flat_values")
+    splits = [
+      array_ops.placeholder(dtypes.int64, [None], f"row_splits_{i}") for i in range(ragged_rank)
+    ]
+    return RaggedTensor.from_nested_row_splits(values, splits, validate=False)

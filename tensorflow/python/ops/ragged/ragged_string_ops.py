@@ -10,6 +10,7 @@ from typing import Any
 from tensorflow.python.framework import dtypes, ops
 from tensorflow.python.framework.ops import Tensor
 from tensorflow.python.ops import array_ops, gen_string_ops, math_ops, string_ops
+from tensorflow.python.ops.ragged import segment_id_ops
 from tensorflow.python.ops.ragged.ragged_tensor import RaggedTensor
 from tensorflow.python.util.tf_export import tf_export
 
@@ -60,7 +61,7 @@ def string_bytes_split(input: Any, name: str | None = None) -> Any:
   with ops.name_scope(name, "StringsByteSplit"):
     flat, outer = flatten(input)
     lengths = math_ops.cast(gen_string_ops.string_length(flat), dtypes.int64)
-    splits = array_ops.pad(math_ops.cumsum(lengths, 0), [[1, 0]])
+    splits = segment_id_ops.splits_of(lengths)
     return unflatten(gen_string_ops.string_split(flat, "").values, splits, outer)
 
 
