@@ -1,3 +1,5 @@
+import pytest
+
 import tensorflow as tf
 from tensorflow.python.client import default_config
 
@@ -31,5 +33,20 @@ def test_threads():
     sent = tf.ConfigProto.FromString(default_config.serialized())
     assert sent.intra_op_parallelism_threads == threading.get_intra_op_parallelism_threads() == 2
     assert sent.inter_op_parallelism_threads == threading.get_inter_op_parallelism_threads() == 1
+  finally:
+    default_config.config().Clear()
+
+
+def test_the_optimizers_options():
+  optimizer, given = tf.config.optimizer, {"layout_optimizer": False, "min_graph_nodes": 3}
+  try:
+    assert not optimizer.get_jit()
+    optimizer.set_jit(True)
+    optimizer.set_experimental_options(given)
+    assert optimizer.get_jit()
+    assert optimizer.get_experimental_options().items() > given.items()
+    assert tf.Session().run(tf.constant(1)) == 1
+    with pytest.raises(ValueError, match="no option 'folding'"):
+      optimizer.set_experimental_options({"folding": True})
   finally:
     default_config.config().Clear()

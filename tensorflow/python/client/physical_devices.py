@@ -47,6 +47,12 @@ def list_logical_devices(device_type: str | None = None) -> list[LogicalDevice]:
   ]
 
 
+@tf_export("config.experimental_list_devices")
+def list_device_names() -> list[str]:
+  """Returns the names of the logical devices."""
+  return [device.name for device in list_logical_devices()]
+
+
 @tf_export("config.experimental.set_visible_devices")
 def set_visible_devices(
   devices: PhysicalDevice | Iterable[PhysicalDevice], device_type: str | None = None

@@ -24,6 +24,7 @@ def test_the_cpu():
   assert cpu.name == "/physical_device:CPU:0"
   with tf.Session() as sess:
     assert config.list_logical_devices("CPU")[0].name == sess.list_devices()[0].name
+    assert tf.config.experimental_list_devices()[0] == sess.list_devices()[0].name
   with pytest.raises(ValueError, match="only to a physical GPU"):
     config.set_memory_growth(cpu, True)
 
