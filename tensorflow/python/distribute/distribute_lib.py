@@ -2,6 +2,7 @@
 
 import contextlib
 import contextvars
+import dataclasses
 import enum
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -17,6 +18,25 @@ from tensorflow.python.util.tf_export import tf_export
 class ReduceOp(enum.Enum):
   SUM = "SUM"
   MEAN = "MEAN"
+
+
+@tf_export("distribute.InputContext")
+@dataclasses.dataclass(frozen=True)
+class InputContext:
+  """What an input function can know of its share of the work."""
+
+  num_input_pipelines: int = 1
+  input_pipeline_id: int = 0
+  num_replicas_in_sync: int = 1
+
+  def get_per_replica_batch_size(self, global_batch_size: int) -> int:
+    size, rest = divmod(global_batch_size, self.num_replicas_in_sync)
+    if rest:
+      raise ValueError(
+        f"The `global_batch_size` {global_batch_size} is not divisible by `num_replicas_in_sync` "
+        f"{self.num_replicas_in_sync}"
+      )
+    return size
 
 
 @tf_export("distribute.Strategy")
@@ -44,6 +64,10 @@ class Strategy:
   def experimental_distribute_dataset(self, dataset: Any) -> Any:
     """Returns `dataset`, since the replica takes each batch whole."""
     return dataset
+
+  def experimental_distribute_datasets_from_function(self, dataset_fn: Callable[..., Any]) -> Any:
+    """Returns the dataset that `dataset_fn` makes for the replica's `InputContext`."""
+    return dataset_fn(InputContext())
 
   def experimental_local_results(self, value: Any) -> tuple[Any]:
     """Returns the value of each replica."""
@@ -138,3 +162,9 @@ def get_replica_context() -> ReplicaContext | None:
   """Returns the current replica, or None within its `merge_call`."""
   replica = _replica.get()
   return ReplicaContext(get_strategy()) if replica is _OWN_REPLICA else replica
+
+
+@tf_export("distribute.in_cross_replica_context")
+def in_cross_replica_context() -> bool:
+  """Returns whether this is within a `merge_call`."""
+  return get_replica_context() is None

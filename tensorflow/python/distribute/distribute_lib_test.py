@@ -37,3 +37,24 @@ def test_the_one_replica():
 def test_several_devices_are_refused():
   with pytest.raises(NotImplementedError, match="GPU:1"):
     tf.contrib.distribute.MirroredStrategy(num_gpus=2)
+
+
+@pytest.mark.parametrize(
+  "kind", ["NcclAllReduce", "HierarchicalCopyAllReduce", "ReductionToOneDevice"]
+)
+def test_exchanges_only_move_values(kind):
+  exchange = getattr(tf.distribute, kind)()
+  tf.distribute.MirroredStrategy(cross_device_ops=exchange)
+  (total,) = exchange.batch_reduce(tf.distribute.ReduceOp.SUM, [(tf.constant(3), "/cpu:0")])
+  assert (total.device, tf.Session().run(total)) == ("/device:CPU:0", 3)
+
+
+def test_contexts():
+  strategy, is_across = tf.distribute.MirroredStrategy(), tf.distribute.in_cross_replica_context
+  assert not strategy.experimental_run_v2(is_across)
+  assert tf.distribute.get_replica_context().merge_call(lambda _: is_across())
+  make = strategy.experimental_distribute_datasets_from_function
+  dataset = make(lambda given: tf.data.Dataset.range(9).batch(given.get_per_replica_batch_size(2)))
+  assert tf.Session().run(dataset.make_one_shot_iterator().get_next()).tolist() == [0, 1]
+  with pytest.raises(ValueError, match="3 is not divisible"):
+    tf.distribute.InputContext(num_replicas_in_sync=2).get_per_replica_batch_size(3)
