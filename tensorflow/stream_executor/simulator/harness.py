@@ -51,7 +51,7 @@ def environment(**settings: object) -> dict[str, str]:
   Args:
     **settings: gpus (1), memory_mb (4096), delay_us (at most; 100), seed, driver (13000),
       workspace_kb (of cuDNN's best algorithm), refuses_graphs, refuses_nhwc, refuses_nchw, and
-      toolkit: the folder of the real NVRTC and cuDNN that check each kernel and descriptor, or None.
+      toolkit: the folder of the real NVRTC and cuDNN, which check kernels and descriptors, or None.
   """
   home = toolkit()
   compiler = _ROOT / ".build/toolchain/bin/x86_64-conda-linux-gnu-g++"
