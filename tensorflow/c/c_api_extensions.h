@@ -97,7 +97,8 @@ void TF_CallableRun(TF_Callable* callable, const TF_Buffer* run_options,
 const char* TF_DeviceListDescription(const TF_DeviceList* list, int index, TF_Status* status);
 
 // Gives a `should_cancel` to this thread's later calls of TF_SessionListDevices,
-// TF_SessionPRunSetup, TF_Reset and TF_ServerJoin, which may wait for other tasks. NULL removes it.
+// TF_SessionPRunSetup, TF_Reset and TF_ServerJoin, which may wait for other tasks, and to those
+// that use a file, which may wait for a pipe. NULL removes it.
 void TF_SetShouldCancel(int (*should_cancel)(void* arg), void* arg);
 
 // ---- Answering PyFunc nodes ----

@@ -1,9 +1,13 @@
+#include <thread>
+
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
-#include "tensorflow/c/internal.h"
+#include "tensorflow/c/sessions.h"
 #include "tensorflow/c/tf_files.h"
 #include "tensorflow/core/lib/io/record_reader.h"
 #include "tensorflow/core/lib/io/record_writer.h"
 #include "tensorflow/core/platform/files/file_system.h"
+#include "tensorflow/core/platform/files/interruption.h"
 #include "tensorflow/core/util/checkpoint/reader.h"
 
 struct TF_InputFile {
@@ -11,12 +15,15 @@ struct TF_InputFile {
 };
 struct TF_OutputFile {
   std::unique_ptr<headrace::WritableFile> file;
+  std::thread::id user = {};  // See InTurn.
 };
 struct TF_RecordReader {
   std::unique_ptr<headrace::io::RecordReader> reader;
+  std::thread::id user = {};
 };
 struct TF_RecordWriter {
   std::unique_ptr<headrace::io::RecordWriter> writer;
+  std::thread::id user = {};
 };
 struct TF_CheckpointReader {
   std::unique_ptr<headrace::checkpoint::Reader> reader;
@@ -29,8 +36,28 @@ namespace {
 template <typename Handle, typename Open>
 Handle* Opened(TF_Status* status, Open open) {
   return GuardOr<Handle*>(nullptr, status, [&]() -> absl::StatusOr<Handle*> {
+    const files::Interruption interruption(Interruptible(nullptr).poll);
     TF_ASSIGN_OR_RETURN(auto object, open());
     return new Handle{std::move(object)};
+  });
+}
+
+// Does `work`, which may wait for a pipe. The caller's own lock, such as Python's, keeps other
+// calls off the handle, except while `should_cancel` runs.
+template <typename Handle, typename Work>
+void InTurn(Handle* handle, TF_Status* status, Work work) {
+  Guard(status, [&]() -> absl::Status {
+    const files::Interruption interruption(Interruptible(nullptr).poll);
+    while (handle->user != std::thread::id()) {
+      if (handle->user == std::this_thread::get_id()) {
+        return errors::FailedPrecondition("The file is in use by the call that was interrupted");
+      }
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      TF_RETURN_IF_ERROR(files::Interruption::Check());
+    }
+    handle->user = std::this_thread::get_id();
+    const absl::Cleanup finish = [&] { handle->user = {}; };
+    return work();
   });
 }
 
@@ -78,7 +105,10 @@ void TF_FileRename(const char* source, const char* target, TF_Status* status) {
 }
 
 void TF_FileCopy(const char* source, const char* target, TF_Status* status) {
-  Guard(status, [&] { return files::Copy(source, target); });
+  Guard(status, [&] {
+    const files::Interruption interruption(Interruptible(nullptr).poll);
+    return files::Copy(source, target);
+  });
 }
 
 void TF_FileWriteAtomically(const char* target, const void* value, size_t length,
@@ -98,8 +128,10 @@ int64_t TF_InputFileSize(TF_InputFile* file, TF_Status* status) {
 
 int64_t TF_InputFileRead(TF_InputFile* file, int64_t offset, void* into, size_t capacity,
                          TF_Status* status) {
-  return GuardOr<int64_t>(
-      0, status, [&] { return file->file->Read(offset, capacity, static_cast<char*>(into)); });
+  return GuardOr<int64_t>(0, status, [&] {
+    const files::Interruption interruption(Interruptible(nullptr).poll);
+    return file->file->Read(offset, capacity, static_cast<char*>(into));
+  });
 }
 
 TF_OutputFile* TF_NewOutputFile(const char* path, unsigned char append, TF_Status* status) {
@@ -110,17 +142,17 @@ TF_OutputFile* TF_NewOutputFile(const char* path, unsigned char append, TF_Statu
 void TF_DeleteOutputFile(TF_OutputFile* file) { delete file; }
 
 void TF_OutputFileWrite(TF_OutputFile* file, const void* value, size_t length, TF_Status* status) {
-  Guard(status, [&] { return file->file->Append(Bytes(value, length)); });
+  InTurn(file, status, [&] { return file->file->Append(Bytes(value, length)); });
 }
 
 int64_t TF_OutputFileTell(TF_OutputFile* file) { return static_cast<int64_t>(file->file->Tell()); }
 
 void TF_OutputFileFlush(TF_OutputFile* file, TF_Status* status) {
-  Guard(status, [&] { return file->file->Flush(); });
+  InTurn(file, status, [&] { return file->file->Flush(); });
 }
 
 void TF_OutputFileClose(TF_OutputFile* file, TF_Status* status) {
-  Guard(status, [&] { return file->file->Close(); });
+  InTurn(file, status, [&] { return file->file->Close(); });
 }
 
 TF_RecordReader* TF_NewRecordReader(const char* path, const char* compression, int64_t offset,
@@ -141,7 +173,7 @@ int64_t TF_RecordReaderTell(TF_RecordReader* reader) {
 }
 
 void TF_RecordReaderNext(TF_RecordReader* reader, TF_Buffer* record, TF_Status* status) {
-  Guard(status, [&]() -> absl::Status {
+  InTurn(reader, status, [&]() -> absl::Status {
     std::string_view bytes;
     TF_ASSIGN_OR_RETURN(const bool found, reader->reader->Next(&bytes));
     if (!found) return errors::OutOfRange("There are no more records");
@@ -165,15 +197,15 @@ void TF_DeleteRecordWriter(TF_RecordWriter* writer) { delete writer; }
 
 void TF_RecordWriterWrite(TF_RecordWriter* writer, const void* value, size_t length,
                           TF_Status* status) {
-  Guard(status, [&] { return writer->writer->Write(Bytes(value, length)); });
+  InTurn(writer, status, [&] { return writer->writer->Write(Bytes(value, length)); });
 }
 
 void TF_RecordWriterFlush(TF_RecordWriter* writer, TF_Status* status) {
-  Guard(status, [&] { return writer->writer->Flush(); });
+  InTurn(writer, status, [&] { return writer->writer->Flush(); });
 }
 
 void TF_RecordWriterClose(TF_RecordWriter* writer, TF_Status* status) {
-  Guard(status, [&] { return writer->writer->Close(); });
+  InTurn(writer, status, [&] { return writer->writer->Close(); });
 }
 
 TF_CheckpointReader* TF_NewCheckpointReader(const char* path, TF_Status* status) {

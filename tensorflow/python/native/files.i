@@ -18,16 +18,44 @@
                                    : py::ToArrayOrScalar(py::OwnedTensor($1)).release())
 }
 
+// Like %without_gil, for a function that may wait for a pipe.
+%define %interruptible(FUNCTION)
+%exception FUNCTION {
+  {
+    py::GilRelease released;
+    const py::SignalsInterrupt signals(&released);
+    $action
+  }
+  if (PyErr_Occurred() != nullptr) SWIG_fail;
+}
+%enddef
+
+// The same, but it lets go of the GIL only now and then during a wait.
+%define %interruptible_with_gil(FUNCTION)
+%exception FUNCTION {
+  const py::SignalsInterrupt signals(nullptr);
+  $action
+  if (PyErr_Occurred() != nullptr) SWIG_fail;
+}
+%enddef
+
 // The other functions keep the GIL, which is what makes their objects safe for Python's threads.
 %without_gil(TF_CheckpointReaderGetTensor)
-%without_gil(TF_FileCopy)
 %without_gil(TF_FileDelete)
 %without_gil(TF_FileGlob)
 %without_gil(TF_FileWriteAtomically)
-%without_gil(TF_InputFileRead)
-%without_gil(TF_NewInputFile)
-%without_gil(TF_NewOutputFile)
-%without_gil(TF_NewRecordReader)
-%without_gil(TF_NewRecordWriter)
+%interruptible(TF_FileCopy)
+%interruptible(TF_InputFileRead)
+%interruptible(TF_NewInputFile)
+%interruptible(TF_NewOutputFile)
+%interruptible(TF_NewRecordReader)
+%interruptible(TF_NewRecordWriter)
+%interruptible_with_gil(TF_OutputFileClose)
+%interruptible_with_gil(TF_OutputFileFlush)
+%interruptible_with_gil(TF_OutputFileWrite)
+%interruptible_with_gil(TF_RecordReaderNext)
+%interruptible_with_gil(TF_RecordWriterClose)
+%interruptible_with_gil(TF_RecordWriterFlush)
+%interruptible_with_gil(TF_RecordWriterWrite)
 
 %include "tensorflow/c/tf_files.h"

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "tensorflow/c/c_api_extensions.h"
+
 namespace headrace::python {
 namespace {
 
@@ -71,6 +73,16 @@ void GilRelease::Reacquire() {
     for (;;) pause();
   }
 }
+
+SignalsInterrupt::SignalsInterrupt(GilRelease* released) {
+  const auto should_cancel = [](void* arg) -> int {
+    if (arg != nullptr) return !static_cast<GilRelease*>(arg)->HandleSignals();
+    return PyErr_Occurred() != nullptr || !GilRelease().HandleSignals();
+  };
+  TF_SetShouldCancel(should_cancel, released);
+}
+
+SignalsInterrupt::~SignalsInterrupt() { TF_SetShouldCancel(nullptr, nullptr); }
 
 PyObject* HandleType() {
   static PyType_Slot slots[] = {

@@ -96,6 +96,16 @@ class GilRelease {
   bool interrupted_ = false;
 };
 
+// While one lives, this thread's waits in the C API run the handlers of signals, and end if one
+// raises an exception. `released` is null if the thread holds the GIL, and then other threads get
+// a turn at those times.
+class SignalsInterrupt {
+ public:
+  explicit SignalsInterrupt(GilRelease* released);
+  SignalsInterrupt(const SignalsInterrupt&) = delete;
+  ~SignalsInterrupt();
+};
+
 // A handle is a pointer with its type, which is checked when Python passes it back.
 PyObject* HandleType();
 Ref NewHandle(const void* pointer, const std::type_info& type);  // None for a null pointer.

@@ -15,11 +15,8 @@ void WaitInterruptibly(Wait wait) {
   bool interrupted = false;
   {
     GilRelease released;
-    TF_SetShouldCancel(
-        [](void* arg) -> int { return !static_cast<GilRelease*>(arg)->HandleSignals(); },
-        &released);
+    const SignalsInterrupt signals(&released);
     wait(status);
-    TF_SetShouldCancel(nullptr, nullptr);
     interrupted = released.interrupted();
   }
   if (interrupted) throw PythonError();

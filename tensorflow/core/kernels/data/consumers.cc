@@ -1,6 +1,7 @@
 // Ops that go through a whole dataset within one step.
 #include "tensorflow/core/kernels/data/dataset.h"
 #include "tensorflow/core/lib/io/record_writer.h"
+#include "tensorflow/core/platform/files/interruption.h"
 
 namespace headrace::data {
 namespace {
@@ -30,6 +31,7 @@ class ConsumerKernel final : public AsyncKernel {
     const OnCancel link(ctx.step().cancellation(), [&](const absl::Status& reason) {
       pipeline.cancellation().Cancel(reason);
     });
+    const files::Interruption interruption(pipeline.cancellation());
     const Scope scope = {&pipeline, &pipeline.cancellation()};
     return kConsume(ctx, scope, *dataset->Open(scope));
   }

@@ -6,6 +6,7 @@ tf_cc_library(
     name = "files",
     deps = [
         "//tensorflow/core/framework",
+        "//tensorflow/core/kernels/resources",
         "//tensorflow/core/lib/io",
         "//tensorflow/core/util/checkpoint",
     ],

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <string>
-#include <thread>
-#include <utility>
 
-#include "tensorflow/core/framework/kernel.h"
+#include "tensorflow/core/kernels/resources/monitor.h"
+#include "tensorflow/core/platform/files/interruption.h"
 
 namespace headrace {
 
@@ -13,16 +12,14 @@ template <KernelFunction kCompute>
 class FileKernel final : public AsyncKernel {
  public:
   void ComputeAsync(KernelContext& ctx, Done done) override {
-    try {
-      std::thread([&ctx, done] { done(Run(ctx)); }).detach();
-    } catch (const std::system_error&) {  // There are no more threads to be had.
-      done(Run(ctx));
-    }
+    const absl::Status started = RunOffPool([&ctx, done] { done(Run(ctx)); });
+    if (!started.ok()) done(started);
   }
 
  private:
   static absl::Status Run(KernelContext& ctx) {
     try {
+      const files::Interruption interruption(ctx.step().cancellation());
       return kCompute(ctx);
     } catch (const std::exception&) {
       return errors::FromCurrentException();

@@ -8,6 +8,7 @@
 #include "tensorflow/core/kernels/resources/handles.h"
 #include "tensorflow/core/kernels/resources/monitor.h"
 #include "tensorflow/core/lib/io/line_reader.h"
+#include "tensorflow/core/platform/files/interruption.h"
 
 namespace headrace {
 namespace {
@@ -27,6 +28,7 @@ absl::StatusOr<std::vector<VocabularyLine>> ReadVocabulary(KernelContext& ctx,
   const int64_t vocab_size = ctx.attr<int64_t>("vocab_size");
   const bool uses_numbers = ctx.attr<int64_t>("key_index") == kLineNumber ||
                             ctx.attr<int64_t>("value_index") == kLineNumber;
+  const files::Interruption interruption(ctx.step().cancellation());
   TF_ASSIGN_OR_RETURN(const auto reader, io::LineReader::Open(path));
   std::vector<VocabularyLine> lines;
   for (int64_t number = 0, count = 0; count != vocab_size; ++number) {

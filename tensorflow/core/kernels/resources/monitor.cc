@@ -1,7 +1,6 @@
 #include "tensorflow/core/kernels/resources/monitor.h"
 
 #include <array>
-#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -86,8 +85,8 @@ absl::Status RunOffPool(std::function<void()> work) {
   try {
     std::thread(std::move(work)).detach();
     return absl::OkStatus();
-  } catch (const std::system_error& error) {
-    return errors::ResourceExhausted("Cannot start a thread: ", error.what());
+  } catch (const std::exception&) {
+    return errors::FromCurrentException();
   }
 }
 

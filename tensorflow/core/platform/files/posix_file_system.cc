@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@
 
 #include "absl/strings/strip.h"
 #include "tensorflow/core/lib/errors.h"
+#include "tensorflow/core/platform/files/interruption.h"
 
 namespace headrace {
 namespace {
@@ -31,6 +33,37 @@ std::string LocalPath(std::string_view path) {
   return std::string(absl::StripPrefix(path, "file://"));
 }
 
+constexpr int kMillisecondsBetweenChecks = 50;
+
+absl::Status CheckInterruption(std::string_view path) {
+  const absl::Status status = files::Interruption::Check();
+  return status.ok() ? status : errors::Append(status, ", while waiting for ", path);
+}
+
+// Waits until a pipe or a terminal is ready for `event`.
+absl::Status AwaitReady(int fd, int16_t event, std::string_view path) {
+  for (pollfd request = {fd, event, 0};;) {
+    const int ready = poll(&request, 1, kMillisecondsBetweenChecks);
+    if (ready > 0) return absl::OkStatus();
+    if (ready < 0 && errno != EINTR) return FromErrno(path);
+    TF_RETURN_IF_ERROR(CheckInterruption(path));
+  }
+}
+
+// A named pipe is opened without blocking, as nothing could end that wait.
+absl::StatusOr<int> OpenDescriptor(std::string_view path, int flags) {
+  const std::string local = LocalPath(path);
+  struct stat info = {};
+  const bool is_pipe = stat(local.c_str(), &info) == 0 && S_ISFIFO(info.st_mode);
+  while (true) {
+    const int fd = open(local.c_str(), flags | O_CLOEXEC | (is_pipe ? O_NONBLOCK : 0), 0666);
+    if (fd >= 0) return fd;
+    if (!is_pipe || errno != ENXIO) return FromErrno(path);
+    poll(nullptr, 0, kMillisecondsBetweenChecks);  // Nobody reads it yet.
+    TF_RETURN_IF_ERROR(CheckInterruption(path));
+  }
+}
+
 class PosixReadableFile final : public RandomAccessFile {
  public:
   PosixReadableFile(std::string_view name, int fd)
@@ -40,11 +73,12 @@ class PosixReadableFile final : public RandomAccessFile {
   absl::StatusOr<size_t> Read(uint64_t offset, size_t size, char* out) const override {
     size_t done = 0;
     while (done < size) {
+      if (is_pipe_) TF_RETURN_IF_ERROR(AwaitReady(fd_, POLLIN, name_));
       const ssize_t count =
           is_pipe_ ? read(fd_, out + done, size - done)
                    : pread(fd_, out + done, size - done, static_cast<off_t>(offset + done));
       if (count == 0) break;
-      if (count < 0 && errno != EINTR) return FromErrno(name_);
+      if (count < 0 && errno != EINTR && !(is_pipe_ && errno == EAGAIN)) return FromErrno(name_);
       done += std::max<ssize_t>(count, 0);
     }
     return done;
@@ -107,7 +141,8 @@ class PosixWritableFile final : public WritableFile {
     while (!bytes.empty() && failure_.ok()) {
       const ssize_t count = write(fd_, bytes.data(), bytes.size());
       if (count < 0) {
-        if (errno != EINTR) failure_ = FromErrno(name_);
+        if (errno == EINTR) continue;
+        failure_ = errno == EAGAIN ? AwaitReady(fd_, POLLOUT, name_) : FromErrno(name_);
         continue;
       }
       bytes.remove_prefix(count);
@@ -126,16 +161,14 @@ class PosixWritableFile final : public WritableFile {
 class PosixFileSystem final : public FileSystem {
  public:
   absl::StatusOr<std::unique_ptr<RandomAccessFile>> OpenForReading(std::string_view path) override {
-    const int fd = open(LocalPath(path).c_str(), O_RDONLY | O_CLOEXEC);
-    if (fd < 0) return FromErrno(path);
+    TF_ASSIGN_OR_RETURN(const int fd, OpenDescriptor(path, O_RDONLY));
     return std::make_unique<PosixReadableFile>(path, fd);
   }
 
   absl::StatusOr<std::unique_ptr<WritableFile>> OpenForWriting(std::string_view path,
                                                                WriteMode mode) override {
     const int flags = mode == WriteMode::kAppend ? O_APPEND : O_TRUNC;
-    const int fd = open(LocalPath(path).c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
-    if (fd < 0) return FromErrno(path);
+    TF_ASSIGN_OR_RETURN(const int fd, OpenDescriptor(path, O_WRONLY | O_CREAT | flags));
     return std::make_unique<PosixWritableFile>(path, fd);
   }
 

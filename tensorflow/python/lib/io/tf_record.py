@@ -116,8 +116,9 @@ class RecordIterator:
     return self
 
   def __next__(self) -> bytes:
+    reader = self._opened()  # The iterator may be closed while this waits for a pipe.
     try:
-      return c_api.TF_RecordReaderNext(self._opened().handle)
+      return c_api.TF_RecordReaderNext(reader.handle)
     except errors.OutOfRangeError:
       raise StopIteration from None
 
@@ -130,7 +131,8 @@ class RecordIterator:
   Close = close
 
   def GetNext(self) -> None:
-    self._record = c_api.TF_RecordReaderNext(self._opened().handle)
+    reader = self._opened()
+    self._record = c_api.TF_RecordReaderNext(reader.handle)
 
   def record(self) -> bytes:
     return self._record
