@@ -30,18 +30,22 @@ struct Census {
   explicit Census(int forks) : generation(forks) {}
 
   void StopAll() {
-    constexpr std::chrono::seconds kPatience(2);  // A read from a pipe cannot be cancelled.
-    std::unique_lock lock(mutex);
+    constexpr std::chrono::seconds kPatience(2);  // A file system may hang.
+    std::unique_lock listing(pipelines_mutex);
     for (Pipeline* pipeline : pipelines) {
       pipeline->cancellation().Cancel(errors::Cancelled("The process is exiting"));
     }
+    listing.unlock();
+    std::unique_lock lock(threads_mutex);
     thread_ended.wait_for(lock, kPatience, [&] { return num_threads == 0; });
   }
 
   const int generation;
-  std::mutex mutex;
-  std::condition_variable thread_ended;
+  // Two locks, since a pipeline's own are taken under the first, and held around the second.
+  std::mutex pipelines_mutex;
   std::set<Pipeline*> pipelines;
+  std::mutex threads_mutex;
+  std::condition_variable thread_ended;
   int num_threads = 0;
 };
 
@@ -111,13 +115,13 @@ Pipeline::Pipeline(const KernelContext& ctx, Pipeline* previous)
     }
   }
   Census& census = Census::Get();
-  const std::lock_guard lock(census.mutex);
+  const std::lock_guard lock(census.pipelines_mutex);
   census.pipelines.insert(this);
 }
 
 Pipeline::~Pipeline() {
   Census& census = Census::Get();
-  const std::lock_guard lock(census.mutex);
+  const std::lock_guard lock(census.pipelines_mutex);
   census.pipelines.erase(this);
 }
 
@@ -143,11 +147,11 @@ bool Pipeline::is_inherited() const { return generation_ != Census::Get().genera
 
 std::thread StartThread(std::function<void()> body) {
   Census& census = Census::Get();
-  const std::lock_guard starting(census.mutex);
+  const std::lock_guard starting(census.threads_mutex);
   std::thread thread([&census, body = std::move(body)]() mutable {
     pthread_setname_np(pthread_self(), "tf.data");
     std::exchange(body, nullptr)();
-    const std::lock_guard ending(census.mutex);
+    const std::lock_guard ending(census.threads_mutex);
     if (--census.num_threads == 0) census.thread_ended.notify_all();
   });
   ++census.num_threads;

@@ -17,12 +17,7 @@ constexpr int64_t kMostTunedBytes = int64_t{256} << 20;
 ReadAhead::ReadAhead(const Scope& scope, const DatasetPtr& input, Options options)
     : Cursor(scope),
       options_(std::move(options)),
-      on_cancel_(*scope.cancellation, [this](const absl::Status& reason) {
-        stop_.Cancel(reason);
-        const std::lock_guard lock(mutex_);
-        has_room_.notify_all();
-        has_chunk_.notify_all();
-      }) {
+      on_cancel_(*scope.cancellation, [this](const absl::Status& reason) { Stop(reason); }) {
   Scope inner = scope;
   inner.cancellation = &stop_;
   input_ = input->Open(inner);
@@ -39,12 +34,15 @@ ReadAhead::ReadAhead(const Scope& scope, const DatasetPtr& input, Options option
 }
 
 ReadAhead::~ReadAhead() {
-  stop_.Cancel(errors::Cancelled("The dataset is no longer read"));
-  {
-    const std::lock_guard lock(mutex_);
-    has_room_.notify_all();
-  }
+  Stop(errors::Cancelled("The dataset is no longer read"));
   for (std::thread& thread : threads_) thread.join();
+}
+
+void ReadAhead::Stop(const absl::Status& reason) {
+  stop_.Cancel(reason);
+  const std::lock_guard lock(mutex_);
+  has_room_.notify_all();
+  has_chunk_.notify_all();
 }
 
 void ReadAhead::Start() {
@@ -62,7 +60,7 @@ absl::StatusOr<bool> ReadAhead::Advance(Element& element) {
 }
 
 bool ReadAhead::HasBuffered() {
-  if (position_ < taken_.size()) return true;
+  if (position_ < taken_.size() || stop_.cancelled()) return true;
   const std::lock_guard lock(mutex_);
   return FindCompleteChunk() != chunks_.end() || (input_has_ended_ && chunks_.empty());
 }
@@ -115,10 +113,8 @@ void ReadAhead::Work() {
     while (MakeChunk()) {
     }
   } catch (const std::exception&) {
-    stop_.Cancel(errors::FromCurrentException());
-    const std::lock_guard lock(mutex_);
-    has_room_.notify_all();
-    has_chunk_.notify_all();
+    Stop(errors::FromCurrentException());
+    if (options_.on_ready) options_.on_ready();
   }
 }
 

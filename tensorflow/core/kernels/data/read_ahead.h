@@ -40,6 +40,7 @@ class ReadAhead final : public Cursor {
   std::list<Chunk>::iterator FindCompleteChunk();
   void Deepen();
 
+  void Stop(const absl::Status& reason);
   void Work();
   bool MakeChunk();
   bool HasRoom() const;
