@@ -31,7 +31,10 @@ class Sets {
     Members both;
     std::set_union(sets_[a].begin(), sets_[a].end(), sets_[b].begin(), sets_[b].end(),
                    std::back_inserter(both));
-    return Intern(both);
+    const int set = Intern(both);
+    // Past this, a set becomes one member that stands for it, or depth would cost its square.
+    constexpr size_t kLargest = 1024;
+    return both.size() <= kLargest ? set : Intern({int64_t{-2} * set});
   }
 
   const Members& operator[](int set) const { return sets_[set]; }

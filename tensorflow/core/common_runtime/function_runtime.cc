@@ -1,9 +1,10 @@
 #include "tensorflow/core/common_runtime/function_runtime.h"
 
-#include "absl/cleanup/cleanup.h"
+#include "tensorflow/core/common_runtime/cancellation_link.h"
 #include "tensorflow/core/common_runtime/compiled_graph.h"
 #include "tensorflow/core/common_runtime/gpu/gpu_kernel.h"
 #include "tensorflow/core/graph/function_body.h"
+#include "tensorflow/core/platform/denormals.h"
 
 namespace headrace {
 namespace {
@@ -69,9 +70,11 @@ class CallKernel final : public AsyncKernel {
 
 }  // namespace
 
-void FunctionRuntime::SetLibrary(FunctionLibrary library) {
+void FunctionRuntime::AddFunctions(const FunctionLibrary& library) {
   const std::lock_guard lock(mutex_);
-  library_ = std::move(library);
+  for (const auto& [name, function] : library.functions()) {
+    if (library_.Find(name) == nullptr && library_.Add(*function).ok()) limits_.Forget();
+  }
 }
 
 absl::StatusOr<std::shared_ptr<Kernel>> FunctionRuntime::KernelFor(const NodeInfo& node,
@@ -87,18 +90,33 @@ absl::StatusOr<std::shared_ptr<Kernel>> FunctionRuntime::KernelFor(const NodeInf
 absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime::Instantiate(
     const FunctionRef& function, Device& device) {
   const std::lock_guard lock(mutex_);
-  if (depth_ == kMaxCallDepth) {
-    return errors::InvalidArgument("Function ", function.name,
-                                   " is recursive, or calls nest more than ", kMaxCallDepth,
-                                   " deep");
-  }
-  ++depth_;
-  const absl::Cleanup leave = [&] { --depth_; };
+  TF_RETURN_IF_ERROR(limits_.Check(function));
   TF_ASSIGN_OR_RETURN(Graph body, InstantiateFunction(library_, function));
   const auto kernel_for = [&](const Node& node) { return KernelFor(*node.info, device); };
   TF_ASSIGN_OR_RETURN(auto compiled,
                       CompiledGraph::Make(std::move(body), device, mode_, kernel_for));
   return std::make_shared<const PlannedFunction>(std::move(compiled));
+}
+
+absl::StatusOr<std::vector<Tensor>> FunctionRuntime::CallAndWait(
+    const Function& function, Device& device, std::vector<Tensor> arguments,
+    Cancellation& cancellation, std::chrono::milliseconds timeout) {
+  const ScopedFlushDenormals flush;
+  LocalStep step(device.pool(), *this, {timeout});
+  const CancellationLink link(&cancellation, step.cancellation());
+  absl::StatusOr<std::vector<Tensor>> results;
+  step.Hold();
+  function.Call(step, std::move(arguments), [&](absl::StatusOr<std::vector<Tensor>> outcome) {
+    results = std::move(outcome);
+    step.Release();
+  });
+  TF_RETURN_IF_ERROR(step.Wait());
+  return results;
+}
+
+const FunctionDef* FunctionRuntime::FindFunction(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  return library_.Find(name);
 }
 
 }  // namespace headrace

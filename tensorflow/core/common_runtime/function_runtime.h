@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "tensorflow/core/common_runtime/call_limits.h"
 #include "tensorflow/core/framework/calls/blocking_runner.h"
 #include "tensorflow/core/framework/function_library.h"
 #include "tensorflow/core/framework/kernel.h"
@@ -13,13 +14,10 @@ namespace headrace {
 // Runs library functions as plans, each on its caller's device. Thread-safe.
 class FunctionRuntime final : public BlockingFunctionRunner {
  public:
-  // Functions cannot recurse, and calls nest no deeper than this.
-  static constexpr int kMaxCallDepth = 100;
-
   explicit FunctionRuntime(CompilerMode mode = CompilerMode::kOn) : mode_(mode) {}
 
-  // Brings in the functions that the graph has gained.
-  void SetLibrary(FunctionLibrary library);
+  // Brings in the functions that are new. The others stay, since earlier plans may yet call them.
+  void AddFunctions(const FunctionLibrary& library);
 
   // The registered kernel for a node, or one that calls the function that it names.
   absl::StatusOr<std::shared_ptr<Kernel>> KernelFor(const NodeInfo& node, Device& device);
@@ -36,7 +34,7 @@ class FunctionRuntime final : public BlockingFunctionRunner {
   const CompilerMode mode_;
   std::recursive_mutex mutex_;
   FunctionLibrary library_;
-  int depth_ = 0;
+  CallLimits limits_{library_};
 };
 
 }  // namespace headrace

@@ -80,7 +80,8 @@ class ShapeRefiner::InputValues final : public ConstantEvaluator {
 
   const Tensor* Value(int input) override { return refiner_.ConstantValue(node_.inputs[input]); }
   std::optional<Dims> PartialInts(int input) override {
-    return refiner_.PartialInts(node_.inputs[input], 0);
+    PartialValues seen;
+    return refiner_.PartialInts(node_.inputs[input], 0, seen);
   }
 
  private:
@@ -186,9 +187,17 @@ std::vector<Tensor> ShapeRefiner::Evaluate(NodeId id) {
   return RunConstantNode(*node.info, std::move(inputs)).value_or(std::vector<Tensor>());
 }
 
+// An endpoint may be reached by a number of paths that is exponential in the depth.
+std::optional<Dims> ShapeRefiner::PartialInts(Endpoint endpoint, int depth, PartialValues& seen) {
+  if (const auto found = seen.find(endpoint); found != seen.end()) return found->second;
+  std::optional<Dims> ints = DerivePartialInts(endpoint, depth, seen);
+  return seen[endpoint] = std::move(ints);
+}
+
 // Sizes are put together by a few ops that only move integers about. Running the op's own kernel
 // on the known ones, with a marker for each of the others, shows where they end up.
-std::optional<Dims> ShapeRefiner::PartialInts(Endpoint endpoint, int depth) {
+std::optional<Dims> ShapeRefiner::DerivePartialInts(Endpoint endpoint, int depth,
+                                                    PartialValues& seen) {
   if (endpoint.node == kNoNode) return std::nullopt;
   const DataType type = BaseType(graph_.TypeOf(endpoint));
   if (type != DataType::kInt32 && type != DataType::kInt64) return std::nullopt;
@@ -206,7 +215,7 @@ std::optional<Dims> ShapeRefiner::PartialInts(Endpoint endpoint, int depth) {
     std::replace_copy(sizes.begin(), sizes.end(), ints.begin(), kUnknownDim, kUnknownInt);
     return ints;
   }
-  if (op == "Cast") return PartialInts(node.inputs[0], depth + 1).value_or(ints);
+  if (op == "Cast") return PartialInts(node.inputs[0], depth + 1, seen).value_or(ints);
   if (op != "Pack" && op != "ConcatV2" && op != "Concat" && op != "StridedSlice") return ints;
 
   const int64_t marker = type == DataType::kInt32 ? INT32_MIN : INT64_MIN;
@@ -222,7 +231,7 @@ std::optional<Dims> ShapeRefiner::PartialInts(Endpoint endpoint, int depth) {
       inputs.push_back({IntegerTensor(type, Shape(), {marker})});  // It can only be a scalar.
       continue;
     }
-    std::optional<Dims> part = PartialInts(node.inputs[i], depth + 1);
+    std::optional<Dims> part = PartialInts(node.inputs[i], depth + 1, seen);
     const PartialShape& shape = Get(node.inputs[i]).shape;
     if (!part || shape.NumElements().value_or(kUnknownDim) != part->size()) return ints;
     std::replace(part->begin(), part->end(), kUnknownInt, marker);

@@ -43,6 +43,7 @@ class ShapeRefiner {
 
  private:
   class InputValues;
+  using PartialValues = absl::flat_hash_map<Endpoint, std::optional<Dims>>;
 
   struct NodeFacts {
     std::vector<EdgeShape> shapes;
@@ -51,7 +52,8 @@ class ShapeRefiner {
 
   NodeFacts& FactsOf(NodeId id);
   std::vector<Tensor> Evaluate(NodeId id);
-  std::optional<Dims> PartialInts(Endpoint endpoint, int depth);
+  std::optional<Dims> PartialInts(Endpoint endpoint, int depth, PartialValues& seen);
+  std::optional<Dims> DerivePartialInts(Endpoint endpoint, int depth, PartialValues& seen);
 
   const Graph& graph_;
   std::vector<NodeFacts> facts_;

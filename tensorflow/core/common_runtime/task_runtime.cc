@@ -50,7 +50,7 @@ absl::StatusOr<TaskRuntime::Pieces> TaskRuntime::Compile(std::map<std::string, G
   for (auto& [name, graph] : graphs) {
     Device* device = devices_->Find(name);
     if (device == nullptr) return errors::InvalidArgument("This task has no device ", name);
-    functions_.SetLibrary(graph.library());
+    functions_.AddFunctions(graph.library());
     const auto kernel_for = [&](const Node& node) { return KernelFor(node, *device); };
     TF_ASSIGN_OR_RETURN(auto compiled, CompiledGraph::Make(std::move(graph), *device,
                                                            options_.compiler, kernel_for));

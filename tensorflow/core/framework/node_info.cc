@@ -50,9 +50,12 @@ absl::Status CheckAttr(const AttrDef& attr, const AttrValue& value) {
     }
   }
   for (const PartialShape& shape : ItemsOf<PartialShape>(value)) {
+    if (shape.rank() > kMaxRank) {
+      return errors::InvalidArgument("Attr '", attr.name, "' has rank ", shape.rank(),
+                                     "; the limit is ", kMaxRank);
+    }
     const auto negative = [](int64_t size) { return size < kUnknownDim; };
-    if (shape.rank() > kMaxRank ||
-        std::any_of(shape.dims().begin(), shape.dims().end(), negative)) {
+    if (std::any_of(shape.dims().begin(), shape.dims().end(), negative)) {
       return errors::InvalidArgument("Attr '", attr.name, "' is not a valid shape: ", shape);
     }
   }

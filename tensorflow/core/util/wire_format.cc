@@ -43,7 +43,8 @@ auto ParseAs(std::string_view bytes) -> decltype(FromProto(Proto())) {
   TF_RETURN_IF_ERROR(CheckMessageSize(proto, bytes.size()));
   if (!proto.ParseFromString(bytes)) {
     return errors::InvalidArgument("These ", bytes.size(), " bytes are not a serialized ",
-                                   proto.GetTypeName());
+                                   proto.GetTypeName(),
+                                   ", or its messages nest more than 100 deep");
   }
   return FromProto(proto);
 }

@@ -1,5 +1,7 @@
 #include "tensorflow/core/kernels/data/dataset.h"
 
+#include "tensorflow/core/platform/files/interruption.h"
+
 namespace headrace::data {
 namespace {
 
@@ -19,10 +21,38 @@ class ListCursor final : public Cursor {
   size_t position_ = 0;
 };
 
+// The depth of whatever holds `tensor`.
+int DepthAround(const Tensor& tensor) {
+  if (tensor.dtype() != DataType::kVariant) return 0;
+  int depth = 0;
+  for (const Variant& item : tensor.flat<Variant>()) {
+    if (const auto* dataset = std::any_cast<DatasetPtr>(&item)) {
+      depth = std::max(depth, (*dataset)->traits().depth + 1);
+    } else if (const auto* optional = std::any_cast<OptionalElement>(&item)) {
+      depth = std::max(depth, optional->depth + 1);
+    }
+  }
+  return depth;
+}
+
+int DepthAround(const Element& element) {
+  int depth = 0;
+  for (const Tensor& tensor : element) depth = std::max(depth, DepthAround(tensor));
+  return depth;
+}
+
+absl::Status CheckDepth(int depth) {
+  constexpr int kMostDepth = 5000;
+  if (depth <= kMostDepth) return absl::OkStatus();
+  return errors::InvalidArgument("A dataset cannot be a chain of more than ", kMostDepth,
+                                 " transformations, nor can datasets and optionals nest deeper");
+}
+
 }  // namespace
 
 absl::StatusOr<bool> Cursor::GuardedNext(Element& element) {
   try {
+    const files::Interruption interruption(*scope_.cancellation);
     return Next(element);
   } catch (const std::exception&) {
     return errors::FromCurrentException();
@@ -32,13 +62,18 @@ absl::StatusOr<bool> Cursor::GuardedNext(Element& element) {
 CursorPtr Dataset::Open(const Scope& scope) const {
   // A step that takes longer belongs on a thread, where the caller can time out or be interrupted.
   constexpr double kMostImmediateEffort = 1 << 24;
-  CursorPtr cursor = opener_(scope);
+  Scope own = scope;
+  ++own.depth;
+  CursorPtr cursor = opener_(own);
   cursor->is_immediate_ |= traits_.effort <= kMostImmediateEffort;
   return cursor;
 }
 
 DatasetPtr MakeListDataset(std::shared_ptr<const std::vector<Element>> elements) {
-  const Traits traits = {static_cast<int64_t>(elements->size()), 1};
+  Traits traits = {static_cast<int64_t>(elements->size()), 1};
+  for (const Element& element : *elements) {
+    traits.depth = std::max(traits.depth, DepthAround(element));
+  }
   return MakeDataset<ListCursor>(traits, std::move(elements));
 }
 
@@ -50,13 +85,30 @@ absl::StatusOr<DatasetPtr> AsDataset(const Tensor& tensor) {
                                  " tensor of shape ", tensor.shape(), " that holds none");
 }
 
+absl::Status SetOptional(KernelContext& ctx, std::optional<Element> value) {
+  const int depth = value.has_value() ? DepthAround(*value) : 0;
+  TF_RETURN_IF_ERROR(CheckDepth(depth));
+  ctx.SetOutput(0, Tensor::Scalar(Variant(OptionalElement{std::move(value), depth})));
+  return absl::OkStatus();
+}
+
 absl::Status SetDataset(KernelContext& ctx, DatasetPtr dataset) {
-  constexpr int kMostDepth = 5000;
-  if (dataset->traits().depth > kMostDepth) {
-    return errors::InvalidArgument("A dataset cannot be a chain of more than ", kMostDepth,
-                                   " transformations");
+  // It may hold any input, as its data or as what a function has captured.
+  Traits traits = dataset->traits();
+  for (int i = 0; i < ctx.num_inputs(); ++i) {
+    traits.depth = std::max(traits.depth, DepthAround(ctx.input(i)));
+  }
+  TF_RETURN_IF_ERROR(CheckDepth(traits.depth));
+  if (traits.depth > dataset->traits().depth) {
+    dataset = std::make_shared<const Dataset>(
+        traits, [dataset](const Scope& scope) { return dataset->Open(scope); });
   }
   ctx.SetOutput(0, AsTensor(std::move(dataset)));
+  return absl::OkStatus();
+}
+
+absl::Status SameDataset(KernelContext& ctx) {
+  ctx.ForwardInput(0, 0);
   return absl::OkStatus();
 }
 
@@ -146,7 +198,9 @@ absl::StatusOr<int64_t> BoundFunction::Integer(Element arguments, std::string_vi
 absl::StatusOr<DatasetPtr> BoundFunction::MakeDataset(Element arguments) const {
   TF_ASSIGN_OR_RETURN(const Element results, (*this)(std::move(arguments)));
   TF_RETURN_IF_ERROR(CheckScalar(results, DataType::kVariant, "A function's dataset"));
-  return AsDataset(results[0]);
+  TF_ASSIGN_OR_RETURN(DatasetPtr dataset, AsDataset(results[0]));
+  TF_RETURN_IF_ERROR(CheckDepth(scope_.depth + dataset->traits().depth));
+  return dataset;
 }
 
 }  // namespace headrace::data

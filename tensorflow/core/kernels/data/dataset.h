@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <tuple>
 
 #include "tensorflow/core/kernels/data/pipeline.h"
@@ -22,6 +23,7 @@ struct Scope {
   Cancellation* cancellation;
   int64_t most_threads = 256;  // Of one parallel map.
   bool is_sloppy = false;      // Whether parallel stages may hand on whatever is ready first.
+  int depth = 0;               // The cursors that lead to this one.
 };
 
 // Used by one thread at a time. Constructors do nothing that could block.
@@ -43,7 +45,8 @@ class Cursor {
     return found;
   }
 
-  // For a thread's outermost call: also turns exceptions into failures.
+  // For a thread's outermost call: also turns exceptions into failures, and lets cancellation end a
+  // wait for a pipe.
   absl::StatusOr<bool> GuardedNext(Element& element);
 
   // Whether Next would return promptly, without waiting for a thread, a file or a function.
@@ -70,7 +73,7 @@ struct Traits {
   // A bound on the elements that one step of a cursor takes from tensors in memory, if it does
   // nothing else.
   double effort = kUnbounded;
-  int depth = 0;  // The longest chain of datasets below it.
+  int depth = 0;  // The longest chain of datasets and optionals that it reads or holds.
 
   static constexpr double kUnbounded = 1e30;
 
@@ -115,8 +118,19 @@ DatasetPtr MakeRepeatDataset(const DatasetPtr& input, int64_t count);
 absl::StatusOr<DatasetPtr> AsDataset(const Tensor& tensor);
 inline Tensor AsTensor(DatasetPtr dataset) { return Tensor::Scalar(Variant(std::move(dataset))); }
 
-// Sets output 0. Fails if datasets nest so deeply that reading them could overflow the stack.
+// What an optional's variant holds.
+struct OptionalElement {
+  std::optional<Element> value;
+  int depth = 0;  // As in Traits.
+};
+
+// These set output 0. They fail if it nests so deeply that reading or destroying it could overflow
+// the stack.
+absl::Status SetOptional(KernelContext& ctx, std::optional<Element> value);
 absl::Status SetDataset(KernelContext& ctx, DatasetPtr dataset);
+
+// For an op that changes nothing.
+absl::Status SameDataset(KernelContext& ctx);
 
 // Inputs by name. The shape rule has checked that they are scalars.
 inline const Tensor& NamedInput(const KernelContext& ctx, std::string_view name) {

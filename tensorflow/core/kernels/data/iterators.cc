@@ -1,4 +1,4 @@
-// Iterators, which are resources, and optionals.
+// Iterators, which are resources.
 #include <set>
 
 #include "absl/strings/escaping.h"
@@ -7,11 +7,6 @@
 
 namespace headrace::data {
 namespace {
-
-// What an optional's variant holds.
-struct OptionalElement {
-  std::optional<Element> value;
-};
 
 struct IteratorResource final : Resource {
   explicit IteratorResource(const NodeInfo& node)
@@ -182,11 +177,6 @@ class MakeIteratorKernel final : public AsyncKernel {
 };
 REGISTER_KERNEL("MakeIterator", kCpu, MakeKernel<MakeIteratorKernel>);
 
-absl::Status SetOptional(KernelContext& ctx, std::optional<Element> value) {
-  ctx.SetOutput(0, Tensor::Scalar(Variant(OptionalElement{std::move(value)})));
-  return absl::OkStatus();
-}
-
 absl::Status SetNextElement(KernelContext& ctx, std::optional<Element> next) {
   if (!next.has_value()) return errors::OutOfRange("End of sequence");
   return SetElement(ctx, *std::move(next));
@@ -244,35 +234,6 @@ absl::Status IteratorFromStringHandle(KernelContext& ctx) {
 }
 REGISTER_KERNEL("IteratorFromStringHandle", kCpu, IteratorFromStringHandle);
 REGISTER_KERNEL("IteratorFromStringHandleV2", kCpu, IteratorFromStringHandle);
-
-absl::Status OptionalFromValue(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(Element value, RetainInputs(ctx, "components"));
-  return SetOptional(ctx, std::move(value));
-}
-REGISTER_KERNEL("OptionalFromValue", kCpu, OptionalFromValue);
-
-absl::Status OptionalNone(KernelContext& ctx) { return SetOptional(ctx, std::nullopt); }
-REGISTER_KERNEL("OptionalNone", kCpu, OptionalNone);
-
-absl::StatusOr<const OptionalElement*> ReadOptional(const KernelContext& ctx) {
-  const auto* optional = std::any_cast<OptionalElement>(&ctx.input(0).scalar<Variant>());
-  if (optional == nullptr) return errors::InvalidArgument("The variant holds no optional");
-  return optional;
-}
-
-absl::Status OptionalHasValue(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(const OptionalElement* optional, ReadOptional(ctx));
-  ctx.SetOutput(0, Tensor::Scalar(optional->value.has_value()));
-  return absl::OkStatus();
-}
-REGISTER_KERNEL("OptionalHasValue", kCpu, OptionalHasValue);
-
-absl::Status OptionalGetValue(KernelContext& ctx) {
-  TF_ASSIGN_OR_RETURN(const OptionalElement* optional, ReadOptional(ctx));
-  if (optional->value.has_value()) return SetElement(ctx, *optional->value);
-  return errors::InvalidArgument("The given optional does not have a value.");
-}
-REGISTER_KERNEL("OptionalGetValue", kCpu, OptionalGetValue);
 
 }  // namespace
 }  // namespace headrace::data

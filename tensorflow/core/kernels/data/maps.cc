@@ -112,7 +112,7 @@ REGISTER_KERNEL("ExperimentalMapAndBatchDataset", kCpu, MapAndBatchDataset);
 
 absl::Status PrefetchDataset(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const DatasetPtr input, AsDataset(ctx.input(0)));
-  if (IntInput(ctx, "buffer_size") == 0) return SetDataset(ctx, input);
+  if (IntInput(ctx, "buffer_size") == 0) return SameDataset(ctx);
   ReadAhead::Options options;
   TF_ASSIGN_OR_RETURN(options.size, PositiveOrAutotuneInput(ctx, "buffer_size"));
   const Traits traits = input->traits().Then(input->cardinality());
@@ -144,10 +144,6 @@ absl::Status PrivateThreadPoolDataset(KernelContext& ctx) {
 }
 REGISTER_KERNEL("ExperimentalPrivateThreadPoolDataset", kCpu, PrivateThreadPoolDataset);
 
-absl::Status SameDataset(KernelContext& ctx) {
-  ctx.ForwardInput(0, 0);
-  return absl::OkStatus();
-}
 REGISTER_KERNEL("ModelDataset", kCpu, SameDataset);
 REGISTER_KERNEL("ExperimentalMaxIntraOpParallelismDataset", kCpu, SameDataset);
 

@@ -31,7 +31,7 @@ class TakeCursor final : public Cursor {
 absl::Status TakeDataset(KernelContext& ctx) {
   TF_ASSIGN_OR_RETURN(const DatasetPtr input, AsDataset(ctx.input(0)));
   const int64_t count = IntInput(ctx, "count");
-  if (count < 0) return SetDataset(ctx, input);
+  if (count < 0) return SameDataset(ctx);
   const int64_t size = input->cardinality();
   const Traits traits = input->traits().Then(size == kInfinite ? count : std::min(size, count), 1);
   return SetDataset(ctx, MakeDataset<TakeCursor>(traits, input, count));

@@ -98,6 +98,9 @@ absl::Status StackSparse(KernelContext& ctx, const std::vector<SparseParts>& ite
 
 template <bool kPerRow>
 absl::Status SerializeSparse(KernelContext& ctx) {
+  if (ctx.input(1).dtype() == DataType::kVariant) {  // They could then nest without end.
+    return errors::Unimplemented("A sparse tensor of variants cannot be serialized");
+  }
   const auto store = [](SparseParts parts, Tensor& output, int64_t row) -> absl::Status {
     for (int i = 0; i < 3; ++i) {
       if (output.dtype() == DataType::kVariant) {

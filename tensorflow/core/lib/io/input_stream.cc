@@ -59,6 +59,10 @@ absl::Status InputStream::Seek(uint64_t offset) {
 }
 
 absl::StatusOr<std::string_view> InputStream::Fill(size_t size) {
+  if (size > kMaxRecordSize) {
+    return errors::InvalidArgument("The record or line at ", Tell(), " in ", name(), " needs ",
+                                   size, " bytes; the limit is 2 GiB");
+  }
   while (end_ - begin_ < size) {
     TF_RETURN_IF_ERROR(MakeRoom(size));
     char* const room = buffer_.get() + end_;

@@ -16,6 +16,7 @@ namespace headrace::io {
 class InputStream {
  public:
   static constexpr size_t kDefaultBufferSize = size_t{256} << 10;
+  static constexpr size_t kMaxRecordSize = size_t{1} << 31;  // The most that one can Peek.
 
   // A `buffer_size` of 0 means the default. It is a hint, kept between 4 kB and 16 MB.
   static absl::StatusOr<std::unique_ptr<InputStream>> Open(
