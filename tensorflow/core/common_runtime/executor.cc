@@ -81,7 +81,7 @@ Execution::Execution(const Executor& executor, LocalStep& step, absl::Span<const
 void Execution::Start() {
   ReadyStack ready;
   if (plan_.num_arguments > arguments_.size() || plan_.num_results > results_.size()) {
-    cancellation_.Cancel(errors::InvalidArgument("The graph has an _Arg or _Retval of its own"));
+    Fail(errors::InvalidArgument("The graph has an _Arg or _Retval of its own"));
   }
   if (traced_ != nullptr) TraceConstants();
   dataflow_.PushRoots(ready);
@@ -117,10 +117,26 @@ void Execution::Drain(ReadyStack& ready) {
       Run(item, outputs.data(), ready);
       if (count % 1024 == 0) step_.CheckClock();
     }
+    if (!ready.empty()) WindUp(ready);
   } catch (const std::exception&) {
     const absl::Status status = errors::FromCurrentException();
-    cancellation_.Cancel(current == nullptr ? status : current->info->Blame(status));
+    Fail(current == nullptr ? status : current->info->Blame(status));
   }
+}
+
+// In a step that is cancelled, only results are still handed over.
+void Execution::WindUp(ReadyStack& ready) {
+  while (!ready.empty() && ready.back().node->role == Role::kRetval) {
+    ReadyNode item = ready.back();
+    ready.pop_back();
+    Run(item, nullptr, ready);
+  }
+  if (!ready.empty()) is_cut_short_ = true;
+}
+
+void Execution::Fail(const absl::Status& status) {
+  is_cut_short_ = true;
+  cancellation_.Cancel(status);
 }
 
 inline void Execution::Run(ReadyNode& item, Value* outputs, ReadyStack& ready) {
@@ -131,7 +147,7 @@ inline void Execution::Run(ReadyNode& item, Value* outputs, ReadyStack& ready) {
                                 : node.kernel != nullptr
                                     ? RunKernel(item, outputs, ready)
                                     : RunBuiltin(node, item.iteration->InputsOf(node), outputs);
-    if (!status.ok()) return cancellation_.Cancel(node.info->Blame(status));
+    if (!status.ok()) return Fail(node.info->Blame(status));
     if (node.async_kernel != nullptr) return;
   }
   item.iteration->ClearInputsOf(node);
@@ -248,13 +264,17 @@ void Execution::Resume(Suspended& suspended, const absl::Status& status) {
   item.is_dead = node.role == Role::kRecv && !outputs[0].is_live();
   absl::Status outcome = !status.ok() || item.is_dead ? status : CheckOutputs(node, outputs);
   if (suspended.span != nullptr) outcome = suspended.span->End(outcome, outputs);
-  if (!outcome.ok()) return cancellation_.Cancel(node.info->Blame(outcome));
+  if (absl::IsDeadlineExceeded(outcome) && cancellation_.cancelled()) {
+    step_.NoteOverdue(*node.info, /*is_transfer=*/node.role == Role::kRecv);
+  }
+  if (!outcome.ok()) return Fail(node.info->Blame(outcome));
+  has_resumed_.store(true, std::memory_order_relaxed);
   item.iteration->ClearInputsOf(node);
   ReadyStack ready;
   try {
     dataflow_.Propagate(item, outputs, ready);
   } catch (const std::exception&) {
-    cancellation_.Cancel(node.info->Blame(errors::FromCurrentException()));
+    Fail(node.info->Blame(errors::FromCurrentException()));
   }
   Drain(ready);
 }

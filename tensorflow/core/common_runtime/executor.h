@@ -41,6 +41,10 @@ class Execution {
   // Does on this thread what can be done without waiting.
   void Start();
 
+  // Once it is done: whether a kernel's wait succeeded and no node was left out. Such a run is not
+  // failed for being late, since that would lose what it has taken from a queue or an iterator.
+  bool is_complete_after_waiting() const { return has_resumed_ && !is_cut_short_; }
+
   // Runs a plan in which nothing blocks, all on this thread. Takes the arguments.
   static absl::Status RunNested(const Executor& executor, LocalStep& step,
                                 absl::Span<Value> arguments, absl::Span<Value> results);
@@ -49,6 +53,8 @@ class Execution {
   struct Suspended;
 
   void Drain(ReadyStack& ready);
+  void WindUp(ReadyStack& ready);
+  void Fail(const absl::Status& status);
   void Run(ReadyNode& item, Value* outputs, ReadyStack& ready);
   absl::Status RunKernel(const ReadyNode& item, Value* outputs, ReadyStack& ready);
   absl::Status RunTimed(const PlanNode& node, KernelContext& context);
@@ -73,6 +79,8 @@ class Execution {
   Dataflow dataflow_;
   bool is_timed_;
   std::atomic<int> num_active_ = 1;  // Stacks being drained, and kernels that are waiting.
+  std::atomic<bool> has_resumed_ = false;
+  std::atomic<bool> is_cut_short_ = false;
 };
 
 // Where an edge of `type` wants a tensor, a variable gives an alias of its value, through which

@@ -34,7 +34,20 @@ absl::Status LocalStep::Wait() {
     };
     while (!pool_.HelpUntil(this, ended_, patience())) CheckClock();
   }
-  return cancellation_.reason();
+  absl::Status status = cancellation_.reason();
+  if (overdue_.empty()) return status;
+  status = errors::Append(status, "; it was waiting for");
+  for (const NodeInfo* node : overdue_) status = node->Blame(status);
+  return status;
+}
+
+void LocalStep::NoteOverdue(const NodeInfo& node, bool is_transfer) {
+  constexpr size_t kMostNamed = 4;
+  const std::lock_guard lock(overdue_mutex_);
+  if (std::find(overdue_.begin(), overdue_.end(), &node) != overdue_.end()) return;
+  // A transfer usually waits only because its source does.
+  overdue_.insert(is_transfer ? overdue_.begin() : overdue_.end(), &node);
+  if (overdue_.size() > kMostNamed) overdue_.erase(overdue_.begin());
 }
 
 void LocalStep::CheckClock() {

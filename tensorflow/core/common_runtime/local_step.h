@@ -2,7 +2,9 @@
 
 #include <atomic>
 #include <chrono>
+#include <mutex>
 #include <thread>
+#include <vector>
 
 #include "tensorflow/core/common_runtime/local_rendezvous.h"
 #include "tensorflow/core/framework/node_info.h"
@@ -45,6 +47,9 @@ class LocalStep final : public Step {
   // Applies the timeout and, on the calling thread, polls if it is time. Any thread may call it.
   void CheckClock();
 
+  // For a kernel that was waiting when time ran out. Wait's error then names the node.
+  void NoteOverdue(const NodeInfo& node, bool is_transfer);
+
   StepTracer* tracer() const { return options_.tracer; }  // Null unless the step is traced.
 
  private:
@@ -60,6 +65,8 @@ class LocalStep final : public Step {
   ResourceManager resources_;
   std::atomic<int> holds_ = 1;  // The caller's own, given up in Wait.
   std::atomic<bool> ended_ = false;
+  std::mutex overdue_mutex_;
+  std::vector<const NodeInfo*> overdue_;  // The most telling last.
 };
 
 }  // namespace headrace

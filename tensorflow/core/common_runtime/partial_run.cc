@@ -3,6 +3,7 @@
 #include <set>
 #include <thread>
 
+#include "absl/strings/str_join.h"
 #include "tensorflow/core/common_runtime/waiter.h"
 #include "tensorflow/core/framework/op_registry.h"
 #include "tensorflow/core/framework/transfers/key.h"
@@ -67,7 +68,11 @@ class ThreadedPartialRun final : public PartialRun {
             waiter.Release();
           });
     }
-    TF_RETURN_IF_ERROR(waiter.Wait());
+    if (const absl::Status status = waiter.Wait(); !status.ok()) {
+      if (!absl::IsDeadlineExceeded(status)) return status;
+      return errors::Append(status, "; the partial run was fetching [",
+                            absl::StrJoin(part.fetches, ", "), "]");
+    }
     if (is_last) finished_ = true;
     fetches.clear();
     for (const std::string& name : part.fetches) {

@@ -116,6 +116,10 @@ absl::Status TaskRuntime::Run(const Pieces& pieces, const Step& parts, const Run
   step.Hold();
   first.Start();
   absl::Status status = step.Wait();
+  if (absl::IsDeadlineExceeded(status) && others.empty() && parts.rendezvous == nullptr &&
+      first.is_complete_after_waiting()) {
+    status = absl::OkStatus();
+  }
   for (const Executor* executor : executors) {
     Device& device = *executor->plan().device;
     status.Update(status.ok() ? FinishStep(device, parts.results) : device.Synchronize());
