@@ -148,6 +148,7 @@ absl::StatusOr<std::unique_ptr<WritableFile>> OpenForWriting(std::string_view pa
 absl::StatusOr<std::unique_ptr<WritableFile>> OpenForAtomicWriting(std::string_view path) {
   std::string temporary = TemporaryName(path);
   TF_ASSIGN_OR_RETURN(std::unique_ptr<WritableFile> file, OpenForWriting(temporary));
+  file->ExpectSync();
   return std::make_unique<AtomicFile>(path, std::move(temporary), std::move(file));
 }
 

@@ -41,6 +41,9 @@ class WritableFile {
   virtual absl::Status Sync() = 0;   // They now survive a power cut.
   virtual absl::Status Close() = 0;  // May be repeated.
   virtual uint64_t Tell() const = 0;
+
+  // A hint that Sync will follow, so that the disk can work while the rest is being written.
+  virtual void ExpectSync() {}
 };
 
 struct FileStat {

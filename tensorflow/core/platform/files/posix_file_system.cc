@@ -134,8 +134,11 @@ class PosixWritableFile final : public WritableFile {
 
   uint64_t Tell() const override { return written_ + buffer_.size(); }
 
+  void ExpectSync() override { next_write_back_ = written_ + kWriteBackSize; }
+
  private:
   static constexpr size_t kBufferSize = size_t{64} << 10;
+  static constexpr uint64_t kWriteBackSize = uint64_t{8} << 20;
 
   absl::Status Write(std::string_view bytes) {
     while (!bytes.empty() && failure_.ok()) {
@@ -148,12 +151,17 @@ class PosixWritableFile final : public WritableFile {
       bytes.remove_prefix(count);
       written_ += count;
     }
+    if (written_ >= next_write_back_) {
+      sync_file_range(fd_, 0, 0, SYNC_FILE_RANGE_WRITE);  // Sync reports any failure.
+      ExpectSync();
+    }
     return failure_;
   }
 
   const std::string name_;
   int fd_;
   uint64_t written_;
+  uint64_t next_write_back_ = UINT64_MAX;
   std::string buffer_;
   absl::Status failure_;  // Final: writing on after lost bytes would leave a hole.
 };

@@ -11,10 +11,6 @@
 namespace headrace::checkpoint {
 namespace {
 
-// Waiting for the disk would make a large save several times slower, and guards only against a
-// crash of the machine before the kernel has written the file by itself.
-constexpr uint64_t kMostSyncedBytes = uint64_t{64} << 20;
-
 // Each of these returns the checksum of what it wrote.
 absl::StatusOr<uint32_t> AppendNumbers(const Tensor& tensor, WritableFile& file,
                                        const Cancellation& cancellation) {
@@ -64,6 +60,7 @@ bool IsPartial(const Item& item) {
 absl::StatusOr<BundleIndex> WriteShard(const std::string& path, const std::vector<Item>& items,
                                        const Cancellation& cancellation) {
   TF_ASSIGN_OR_RETURN(const auto file, files::OpenForWriting(path));
+  file->ExpectSync();
   BundleIndex index;
   for (const Item& item : items) {
     const Tensor& value = item.value;
@@ -82,7 +79,7 @@ absl::StatusOr<BundleIndex> WriteShard(const std::string& path, const std::vecto
     entry.set_size(static_cast<int64_t>(file->Tell()) - entry.offset());
     entry.set_crc32c(io::MaskCrc(crc));
   }
-  if (file->Tell() <= kMostSyncedBytes) TF_RETURN_IF_ERROR(file->Sync());
+  TF_RETURN_IF_ERROR(file->Sync());
   TF_RETURN_IF_ERROR(file->Close());
   return index;
 }
