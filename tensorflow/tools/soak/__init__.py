@@ -1,1 +1,1 @@
-"""Trains on a cluster whose tasks keep being killed."""
+"""Long trials of reliability, each a command. docs/reliability.md describes them."""

@@ -1,6 +1,6 @@
 """Trains on a cluster on this machine, while killing and restarting its tasks at random.
 
-    python -m tensorflow.tools.soak.run --seconds 600 [--sync]
+    python -m tensorflow.tools.soak.cluster --seconds 600 [--sync]
 
 After each kill, every worker must take several more steps within --patience, or that is a hang.
 Each kill prints a line with every task's resident memory. The spared tasks show whether it grows.
@@ -30,7 +30,13 @@ class Task:
   def __init__(self, cluster: dict[str, list[str]], job: str, index: int, folder: Path, sync: bool):
     self.name, self.is_worker = f"{job}{index}", job == "worker"
     self._folder = folder
-    self._command = [sys.executable, "-m", "tensorflow.tools.soak.task", str(folder), str(sync)]
+    self._command = [
+      sys.executable,
+      "-m",
+      "tensorflow.tools.soak.cluster_task",
+      str(folder),
+      str(sync),
+    ]
     self._settings = json.dumps({"cluster": cluster, "task": {"type": job, "index": index}})
     self.start()
 

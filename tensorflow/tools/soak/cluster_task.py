@@ -1,4 +1,4 @@
-"""One task of `tensorflow.tools.soak.run`. It trains, or serves, until it is killed."""
+"""One task of `tensorflow.tools.soak.cluster`. It trains, or serves, until it is killed."""
 
 import faulthandler
 import os
