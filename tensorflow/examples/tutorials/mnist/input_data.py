@@ -44,12 +44,27 @@ class DataSet:
         images = images.reshape(len(images), np.prod(images.shape[1:]))
       if dtype == dtypes.float32:
         images = np.multiply(images, 1 / 255, dtype=np.float32)
-    self.images = images
+    # Copying the images takes longer than a small model's epoch, so a shuffle only notes their
+    # order, unless the caller holds the array and could change it.
+    self._stored = images
+    self._order: np.ndarray | None = None
+    self._is_lent = dtype != dtypes.float32
     self.labels = labels
     self.one_hot = one_hot
     self.num_examples = _FAKE_EXAMPLES if fake_data else len(images)
     self.epochs_completed = 0
     self._served = 0  # In this epoch.
+
+  @property
+  def images(self) -> Any:
+    """The images, in this epoch's order."""
+    self._apply_order()
+    self._is_lent = True
+    return self._stored
+
+  @images.setter
+  def images(self, images: Any) -> None:
+    self._stored, self._order, self._is_lent = images, None, True
 
   def next_batch(
     self, batch_size: int, fake_data: bool = False, shuffle: bool = True
@@ -58,23 +73,33 @@ class DataSet:
     if fake_data:
       label = [1] + [0] * (_CLASSES - 1) if self.one_hot else 0
       return [[1] * _FAKE_PIXELS] * batch_size, [label] * batch_size
-    if batch_size < 0 or (batch_size and not len(self.images)):
-      raise ValueError(f"Cannot take a batch of {batch_size} from {len(self.images)} examples")
+    if batch_size < 0 or (batch_size and not len(self._stored)):
+      raise ValueError(f"Cannot take a batch of {batch_size} from {len(self._stored)} examples")
 
-    images, labels = [self.images[:0]], [self.labels[:0]]
+    images, labels = [self._stored[:0]], [self.labels[:0]]
     while batch_size:
       if self._served == self.num_examples:
         self.epochs_completed += 1
         self._served = 0
       if shuffle and not self._served:
-        order = np.random.permutation(self.num_examples)
-        self.images, self.labels = self.images[order], self.labels[order]
+        self._shuffle()
       taken = slice(self._served, min(self._served + batch_size, self.num_examples))
-      images.append(self.images[taken])
+      images.append(self._stored[taken if self._order is None else self._order[taken]])
       labels.append(self.labels[taken])
       batch_size -= taken.stop - taken.start
       self._served = taken.stop
     return np.concatenate(images), np.concatenate(labels)
+
+  def _shuffle(self) -> None:
+    order = np.random.permutation(self.num_examples)
+    self.labels = self.labels[order]
+    self._order = order if self._order is None else self._order[order]
+    if self._is_lent:
+      self._apply_order()
+
+  def _apply_order(self) -> None:
+    if self._order is not None:
+      self._stored, self._order, self._is_lent = self._stored[self._order], None, False
 
 
 class Datasets(NamedTuple):

@@ -55,6 +55,32 @@ def test_a_batch_may_span_epochs_and_keeps_its_pairs():
   assert [label_of[image.tobytes()] for image in images] == labels.tolist()
 
 
+def test_images_are_in_the_order_of_the_epoch():
+  data = ten_examples(seed=1)
+  data.next_batch(20)
+  first, _ = data.next_batch(4)
+  images = data.images.copy()
+  np.testing.assert_array_equal(np.concatenate([first, data.next_batch(6)[0]]), images)
+
+
+def test_images_may_be_edited_or_replaced_within_an_epoch():
+  data = ten_examples()
+  data.next_batch(12)
+  data.images[2] = 7
+  assert (data.next_batch(1)[0] == 7).all()
+  data.next_batch(19)
+  data.images = np.arange(10)
+  assert data.next_batch(3)[0].tolist() == [2, 3, 4]
+
+
+def test_a_shuffle_leaves_the_callers_array_behind():
+  data = ten_examples()
+  held = data.images
+  data.next_batch(1)
+  held[:] = 7
+  assert data.next_batch(9)[0].max() <= 1
+
+
 def test_unshuffled_batches():
   assert ten_examples().next_batch(4, shuffle=False)[1].tolist() == [0, 0, 9, 5]
 
