@@ -8,6 +8,10 @@ import numpy as np
 from tensorflow.python.framework import dtypes, errors, host_values, ops, sparse_tensor, tensor_util
 from tensorflow.python.util import nest
 
+# NumPy copies a matrix a row at a time. Within these limits, a column at a time is quicker.
+_MOST_COLUMNS = 4
+_FEWEST_ROWS = 512
+
 
 class Feeds:
   """The keys of a `feed_dict`, resolved against a graph."""
@@ -28,15 +32,20 @@ class Feeds:
     # Where each tensor's value is among the flattened values. If it is fed twice, the last counts.
     self._sources = {tensor: position for position, tensor in enumerate(named)}
     self.tensors = list(self._sources)
+    self._groups = [_is_group(key) for key in self._keys]
     # Whether the dict's values are already one for each of `tensors`.
-    self.is_flat = len(self.tensors) == len(self._keys) and not any(map(_is_group, self._keys))
+    self.is_flat = len(self.tensors) == len(self._keys) and not any(self._groups)
+    # For each of `tensors`, the NumPy type and the shape of the last numbers that passed `convert`.
+    self._accepted: list[tuple[np.dtype, tuple[int, ...]] | None] = [None] * len(self.tensors)
 
   def flatten(self, values: Iterable[Any]) -> list[Any]:
     """Takes a value for each key, and returns one for each of `tensors`."""
     values = list(values)
     if len(values) != len(self._keys):
       raise TypeError(f"Expected {len(self._keys)} values to feed, but got {len(values)}")
-    flat = [part for key, value in zip(self._keys, values) for part in _tensor_values(key, value)]
+    flat: list[Any] = []
+    for key, is_group, value in zip(self._keys, self._groups, values):
+      flat += _tensor_values(key, value) if is_group else [value]
     for tensor, sizes in self._fixed_shapes.items():
       if not np.array_equal(given := flat[self._sources[tensor]], sizes):
         raise ValueError(f"Tensor {tensor} may not be fed {given}: the graph relies on {sizes}.")
@@ -44,6 +53,12 @@ class Feeds:
 
   def convert(self, index: int, value: Any) -> np.ndarray:
     """Returns `value` as an array with the type of `tensors[index]`, whose shape it must fit."""
+    accepted = self._accepted[index]
+    if accepted and type(value) in (np.ndarray, list, tuple):
+      array = np.asarray(value, accepted[0])
+      if array.shape == accepted[1]:
+        return _by_rows(array)
+      value = array
     tensor = self.tensors[index]
     if isinstance(value, ops.Tensor):
       raise TypeError(
@@ -60,7 +75,9 @@ class Feeds:
       )
     if tensor.dtype.base_dtype == dtypes.string:
       _check_strings(array, tensor)
-    return array
+    elif array.dtype.kind in "biufc":
+      self._accepted[index] = array.dtype, array.shape
+    return _by_rows(array)
 
 
 def _is_group(key: Any) -> bool:
@@ -116,6 +133,18 @@ def _as_array(value: Any, dtype: dtypes.DType) -> np.ndarray:
   if dtype == dtypes.bfloat16:  # NumPy cannot round to it.
     return host_values.cast(np.asarray(value), dtype)
   return np.asarray(value, dtype=dtype.as_numpy_dtype)
+
+
+def _by_rows(array: np.ndarray) -> np.ndarray:
+  """Puts a tall matrix, such as SciPy's transposed coordinates, in row-major order."""
+  if array.flags.c_contiguous or array.ndim != 2:
+    return array
+  if array.shape[0] < _FEWEST_ROWS or array.shape[1] > _MOST_COLUMNS:
+    return array
+  rows = np.empty(array.shape, array.dtype)
+  for column in range(array.shape[1]):
+    rows[:, column] = array[:, column]
+  return rows
 
 
 def _check_integer(value: int, tensor: ops.Tensor) -> None:

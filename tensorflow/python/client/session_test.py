@@ -74,6 +74,7 @@ def test_values_survive_any_type_and_layout(sess, dtype):
   unaligned = np.frombuffer(b"\0" + base.tobytes(), dtype, offset=1)
   swapped = base.astype(base.dtype.newbyteorder())
   layouts = [base, base.T, base[::-1, ::2], base[:0], unaligned, swapped, base.tolist()]
+  layouts += [np.tile(base, 200).T, np.tile(base, (200, 1))[::-1, 1:]] * 2
   for value in [*layouts, np.broadcast_to(base, (2, 3, 4)), pickle.loads(pickle.dumps(base))]:
     result = sess.run(y, {x: value})
     assert type(result) is np.ndarray and result.dtype == dtype and result.flags.writeable
@@ -81,6 +82,17 @@ def test_values_survive_any_type_and_layout(sess, dtype):
   for value in [base[0, 1], np.array(base[0, 1]), 1, 1.0, True]:
     result = sess.run(y, {x: value})
     assert type(result) is base.dtype.type and result == 1
+
+
+def test_a_feed_is_checked_after_others_have_passed(sess):
+  x = tf.placeholder(tf.int8, [None, 2])
+  y = tf.identity(x)
+  for value in 2 * [[[1, 2]], np.array([[1.0, 2.0]]), ((1, 2), (3, 4))]:
+    np.testing.assert_array_equal(sess.run(y, {x: value}), np.int8(value), strict=True)
+  with pytest.raises(ValueError, match=r"Cannot feed value of shape \(1, 3\)"):
+    sess.run(y, {x: [[1, 2, 3]]})
+  with pytest.raises(TypeError, match="out of range"):
+    sess.run(y, {x: 300})
 
 
 def test_strings(sess):
