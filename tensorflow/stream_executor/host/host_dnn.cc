@@ -47,10 +47,11 @@ void TransposeEach(ThreadPool& pool, int64_t batch, int64_t rows, int64_t column
 
 // Our kernel spreads the channels that it makes across two vectors. oneDNN has kernels for fewer,
 // and for depthwise filters.
-bool SuitsOneDnn(ConvolutionPass pass, const WindowShape& s) {
+bool SuitsOneDnn(ThreadPool& pool, ConvolutionPass pass, const WindowShape& s) {
   const int64_t made =
       pass == ConvolutionPass::kInputGradient ? s.input_channels : s.output_channels;
-  return FitsOneDnn(s) && 2 * made / s.groups <= Microkernel<float>::Get().panel_width;
+  return FitsOneDnn(s) && 2 * made / s.groups <= Microkernel<float>::Get().panel_width &&
+         OneDnnIsOptimizedFor(pool, pass, s);
 }
 
 // With few tiles, transforming or even reading the larger filter costs more than is saved.
@@ -120,7 +121,7 @@ class HostDnn final : public Dnn {
     }
     const bool is_forward = pass == ConvolutionPass::kForward;
     const bool scatters = pass == ConvolutionPass::kInputGradient && HasFewChannels(s);
-    if (!scatters && !SuitsOneDnn(pass, s)) {
+    if (!scatters && !SuitsOneDnn(pool_, pass, s)) {
       return DirectConvolve(pool_, pass, s, data, epilogue, scratch);
     }
     const auto routine = [&](float* result) {

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "absl/strings/match.h"
 #include "oneapi/dnnl/dnnl_threadpool.hpp"
 
 namespace headrace::se {
@@ -93,6 +94,8 @@ class PreparedConvolution {
     }
   }
 
+  bool is_reference() const { return is_reference_; }
+
   absl::Status Run(dnnl::stream& stream, Operands<float> data, Scratch& scratch) const {
     const float* pointers[] = {data.a, data.b, data.result};
     std::unordered_map<int, dnnl::memory> arguments;
@@ -136,6 +139,7 @@ class PreparedConvolution {
 
   void Adopt(const dnnl::primitive_desc& description, std::array<Operand, 3> operands) {
     primitive_ = dnnl::primitive(description);
+    is_reference_ = absl::StartsWith(description.impl_info_str(), "ref");
     scratchpad_ = description.scratchpad_desc();
     operands_ = std::move(operands);
     for (Operand& operand : operands_) {
@@ -149,6 +153,7 @@ class PreparedConvolution {
   }
 
   dnnl::primitive primitive_;
+  bool is_reference_ = false;
   Layout scratchpad_;
   std::array<Operand, 3> operands_;
 };
@@ -184,6 +189,14 @@ absl::Status OneDnnGemm(ThreadPool& pool, const GemmShape& s, const float* a, co
       s.transpose_a ? 'T' : 'N', s.transpose_b ? 'T' : 'N', s.m, s.n, s.k, 1, a,
       s.transpose_a ? s.m : s.k, b, s.transpose_b ? s.k : s.n, 0, c, s.n, &threads);
   return status == dnnl_success ? absl::OkStatus() : OneDnnFailure(status, "sgemm failed");
+}
+
+bool OneDnnIsOptimizedFor(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape) {
+  try {
+    return !Prepare(pass, shape, pool.size())->is_reference();
+  } catch (const dnnl::error&) {
+    return false;
+  }
 }
 
 absl::Status OneDnnConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,

@@ -21,6 +21,10 @@ inline bool FitsOneDnn(const WindowShape& s) {
   return s.taps() > 1 && depth.pad < reach && reach <= depth.input;
 }
 
+// Whether oneDNN has more for a pass than its reference loop, which is all that it has for some
+// wide filters and is a hundred times slower.
+bool OneDnnIsOptimizedFor(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape);
+
 // With channels last. Generates code for a shape at its first use, and keeps it for recent shapes.
 absl::Status OneDnnConvolve(ThreadPool& pool, ConvolutionPass pass, const WindowShape& shape,
                             Operands<float> data, Scratch& scratch);

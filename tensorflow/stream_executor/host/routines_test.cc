@@ -173,6 +173,8 @@ TEST(HostRoutinesTest, TheChosenConvolutionFollowsTheDefinition) {
   std::mt19937 random(3);
   CheckConvolution<float>({32, {WindowAxis(), halving, halving}, 4, 8}, 2, chosen, random);
   CheckConvolution<float>({2, {shallow, {19, 18, 2}, {2, 1, 2}}, 3, 3, 3}, 3, chosen, random);
+  // A filter as wide as its input, as on text, for which oneDNN may have only its reference loop.
+  CheckConvolution<float>({4, {WindowAxis(), {20, 18, 3}, {16, 1, 16}}, 1, 8}, 2, chosen, random);
 }
 
 // Keeps what is packed, as if the weights never changed.
