@@ -1,6 +1,7 @@
 // Kernels that read or write at indices that are data.
 
 #include <algorithm>
+#include <cstring>
 #include <functional>
 
 #include "tensorflow/core/framework/kernel.h"
@@ -9,6 +10,21 @@
 
 namespace headrace {
 namespace {
+
+// Single numbers and pairs of indices take one load and one store, if the compiler knows their
+// size.
+template <int kBytes>
+void GatherShortRows(std::byte* to, const std::byte* from, const int64_t* rows, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) std::memcpy(to + i * kBytes, from + rows[i] * kBytes, kBytes);
+}
+
+using ShortRowGather = decltype(&GatherShortRows<4>);
+
+ShortRowGather FindShortRowGather(int64_t bytes) {
+  if (bytes == 4) return GatherShortRows<4>;
+  if (bytes == 8) return GatherShortRows<8>;
+  return bytes == 16 ? GatherShortRows<16> : nullptr;
+}
 
 // Input 0 is blocks of `block_rows` rows. From each block, output 0 gets a run of `rows`: the first
 // `run` of them for `repeats` blocks, then the next `run`, and so on.
@@ -20,13 +36,21 @@ absl::Status GatherRows(KernelContext& ctx, int64_t row_length, int64_t block_ro
   const Tensor& params = ctx.input(0);
   const int64_t count = output->num_elements() / row_length;
   const RowCopier copier(params.dtype(), row_length);
-  ctx.ParallelFor(count, copier.bytes() + kMissBytes, [&](int64_t begin, int64_t end) {
+  const int64_t bytes = copier.bytes();
+  const ShortRowGather gather_short = IsPlain(params.dtype()) ? FindShortRowGather(bytes) : nullptr;
+  ctx.ParallelFor(count, bytes + kMissBytes, [&](int64_t begin, int64_t end) {
     const RowCopier copy = copier;  // Stores of bytes cannot alias a local.
     for (int64_t block = begin / run; block * run < end; ++block) {
-      const int64_t* picked = rows.data() + block / repeats * run;
-      const int64_t start = block * run;
-      for (int64_t i = std::max(begin, start); i < std::min(end, start + run); ++i) {
-        copy(*output, i, params, block * block_rows + picked[i - start]);
+      const int64_t first = std::max(begin, block * run);
+      const int64_t length = std::min(end, (block + 1) * run) - first;
+      const int64_t* picked = rows.data() + block / repeats * run + (first - block * run);
+      if (gather_short != nullptr) {
+        gather_short(output->mutable_bytes() + first * bytes,
+                     params.bytes() + block * block_rows * bytes, picked, length);
+        continue;
+      }
+      for (int64_t i = 0; i < length; ++i) {
+        copy(*output, first + i, params, block * block_rows + picked[i]);
       }
     }
   });

@@ -12,6 +12,20 @@ namespace {
 // Unlike FormatDims, shows -1 as it is.
 std::string FormatTuple(Coordinates::Tuple tuple) { return "[" + absl::StrJoin(tuple, ",") + "]"; }
 
+// The first tuple that lies outside `limits`, or the count if none does.
+int64_t FirstOutside(const Coordinates& indices, Coordinates::Tuple limits) {
+  const int64_t* const flat = indices[0].data();
+  const int64_t rank = indices.rank();
+  int64_t first = indices.count();
+  for (size_t axis = 0; axis < limits.size(); ++axis) {  // Outermost, since it is the short loop.
+    const auto limit = static_cast<uint64_t>(limits[axis]);
+    int64_t i = 0;
+    while (i < first && static_cast<uint64_t>(flat[i * rank + axis]) < limit) ++i;
+    first = i;
+  }
+  return first;
+}
+
 }  // namespace
 
 Coordinates Coordinates::Unchecked(const Tensor& indices) {
@@ -104,13 +118,9 @@ absl::StatusOr<Sparse> ReadSparse(const Tensor& indices, const Tensor& values,
   if (std::any_of(limits.begin(), limits.end(), [](int64_t size) { return size < 0; })) {
     return errors::InvalidArgument("The dense shape ", FormatTuple(limits), " has a negative size");
   }
-  for (int64_t i = 0; !limits.empty() && i < sparse.indices.count(); ++i) {
-    const Coordinates::Tuple tuple = sparse.indices[i];
-    for (size_t axis = 0; axis < limits.size(); ++axis) {
-      if (static_cast<uint64_t>(tuple[axis]) < static_cast<uint64_t>(limits[axis])) continue;
-      return errors::InvalidArgument("indices[", i, "] = ", FormatTuple(tuple),
-                                     " is out of bounds: need 0 <= index < ", sparse.shape);
-    }
+  if (const int64_t i = FirstOutside(sparse.indices, limits); i < sparse.indices.count()) {
+    return errors::InvalidArgument("indices[", i, "] = ", FormatTuple(sparse.indices[i]),
+                                   " is out of bounds: need 0 <= index < ", sparse.shape);
   }
   return sparse;
 }
