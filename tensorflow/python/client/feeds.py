@@ -55,10 +55,9 @@ class Feeds:
     """Returns `value` as an array with the type of `tensors[index]`, whose shape it must fit."""
     accepted = self._accepted[index]
     if accepted and type(value) in (np.ndarray, list, tuple):
-      array = np.asarray(value, accepted[0])
-      if array.shape == accepted[1]:
-        return _by_rows(array)
-      value = array
+      value = _as_numbers(value, accepted[0])
+      if value.shape == accepted[1]:
+        return value
     tensor = self.tensors[index]
     if isinstance(value, ops.Tensor):
       raise TypeError(
@@ -77,7 +76,7 @@ class Feeds:
       _check_strings(array, tensor)
     elif array.dtype.kind in "biufc":
       self._accepted[index] = array.dtype, array.shape
-    return _by_rows(array)
+    return array
 
 
 def _is_group(key: Any) -> bool:
@@ -135,16 +134,16 @@ def _as_array(value: Any, dtype: dtypes.DType) -> np.ndarray:
   return np.asarray(value, dtype=dtype.as_numpy_dtype)
 
 
-def _by_rows(array: np.ndarray) -> np.ndarray:
-  """Puts a tall matrix, such as SciPy's transposed coordinates, in row-major order."""
-  if array.flags.c_contiguous or array.ndim != 2:
-    return array
-  if array.shape[0] < _FEWEST_ROWS or array.shape[1] > _MOST_COLUMNS:
-    return array
-  rows = np.empty(array.shape, array.dtype)
-  for column in range(array.shape[1]):
-    rows[:, column] = array[:, column]
-  return rows
+def _as_numbers(value: Any, dtype: np.dtype) -> np.ndarray:
+  """Is `np.asarray`, but also puts a tall matrix, such as SciPy's coordinates, in row order."""
+  if isinstance(value, np.ndarray) and value.ndim == 2 and not value.flags.c_contiguous:
+    rows, columns = value.shape
+    if rows >= _FEWEST_ROWS and columns <= _MOST_COLUMNS:
+      array = np.empty(value.shape, dtype)
+      for column in range(columns):
+        array[:, column] = value[:, column]
+      return array
+  return np.asarray(value, dtype)
 
 
 def _check_integer(value: int, tensor: ops.Tensor) -> None:
