@@ -165,13 +165,14 @@ def test_errors_name_the_node_that_was_built():
     assert session.run(picked * 2, {x: [1, 1], i: [1]}).tolist() == [2]
 
 
-@pytest.mark.parametrize("count", [0, 7, 8, 9, 100, 101])
+@pytest.mark.parametrize("count", [0, 7, 8, 9, 100, 101, *range(263, 274), 9001])
 def test_loops_of_generated_code_keep_every_variable(count):
   x, limit = tf.placeholder(tf.float32, [5]), tf.placeholder(tf.int32, [])
   bodies = [
     lambda i, a, b: (i + 1, a + b, b),
     lambda i, a, b: (i + 1, b, a),
     lambda i, a, b: (i + 1, a + 1, a + 1),
+    lambda i, a, b: (i + 1, b, a + 1),
     lambda i, a, b: (i + 1, b + 1, a - b * 0 - 2),
   ]
   loops = [tf.while_loop(lambda i, *_: i < limit, body, (0, x, x * 2)) for body in bodies]
@@ -182,6 +183,20 @@ def test_loops_of_generated_code_keep_every_variable(count):
     for _ in range(count):
       expected = body(*expected)
     np.testing.assert_equal(tuple(result), expected)
+
+
+def test_an_unrolled_loop_ends_where_its_condition_first_fails():
+  stop = tf.placeholder(tf.float32, [])
+  loop = tf.while_loop(lambda x, _: tf.not_equal(x, stop), lambda x, y: (x + 1, y + x), (0.0, 0.0))
+  with tf.Session() as session:
+    for count in range(1000, 1017):
+      assert list(session.run(loop, {stop: count})) == [count, sum(range(count))]
+
+
+def test_a_long_loop_of_small_steps_is_unrolled(kernels_of):
+  x = tf.placeholder(tf.float32)
+  _, y = tf.while_loop(lambda i, _: i < 300, lambda i, y: (i + 1, abs(y - x)), (0, x))
+  assert "loop:" + " Sub Abs" * 8 in kernels_of(y, {x: normal(3)})
 
 
 def test_an_endless_loop_of_generated_code_times_out():

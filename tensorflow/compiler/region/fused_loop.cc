@@ -50,11 +50,15 @@ absl::StatusOr<std::shared_ptr<Kernel>> FusedLoop::Make(Spec spec) {
                              kernel->tile_rows_ > 1 ? stream.strides.end()[-2] : 0,
                              stream.strides.back() != 0});
   }
-  TF_ASSIGN_OR_RETURN(kernel->loop_, LaneLoop::Compile(loop));
+  // AVX-512 would mask all of so tiny a loop's stores, and the next load stalls on such a store.
+  constexpr int64_t kTinyLoop = 8;
+  const LaneTarget widest = spec.size <= kTinyLoop ? LaneTarget::kAvx2 : LaneTarget::kAvx512;
+  const LaneTarget target = std::min(BestLaneTarget(), widest);
+  TF_ASSIGN_OR_RETURN(kernel->loop_, LaneLoop::Compile(loop, target));
   loop.columns = kernel->columns() - (kernel->tiles_across_ - 1) * kernel->tile_columns_;
   TF_ASSIGN_OR_RETURN(kernel->last_loop_, loop.columns == kernel->tile_columns_
                                               ? kernel->loop_
-                                              : LaneLoop::Compile(loop));
+                                              : LaneLoop::Compile(loop, target));
   return kernel;
 }
 
@@ -258,12 +262,16 @@ absl::Status FusedLoop::RunWithSharedSums(KernelContext& ctx, const Pointers& ba
   return absl::OkStatus();
 }
 
-std::optional<FusedLoop::Call> FusedLoop::AsCall(absl::Span<std::byte* const> inputs,
-                                                 absl::Span<std::byte* const> outputs) const {
-  if (num_tiles_ > 1 || num_joined_ > 1) return std::nullopt;
+bool FusedLoop::IsOneCall() const {
+  const auto is_sum = [](const Stream& stream) { return stream.use == Use::kSum; };
+  return num_tiles_ <= 1 && num_joined_ <= 1 &&
+         std::none_of(streams_.begin(), streams_.end(), is_sum);
+}
+
+FusedLoop::Call FusedLoop::AsCall(absl::Span<std::byte* const> inputs,
+                                  absl::Span<std::byte* const> outputs) const {
   Call call = {loop_->entry(), loop_.get(), rows(), {}};
   for (const Stream& stream : streams_) {
-    if (stream.use == Use::kSum) return std::nullopt;
     std::byte* base = stream.port == kNoPort
                           ? const_cast<std::byte*>(stream.constant.bytes())
                           : (stream.use == Use::kLoad ? inputs : outputs)[stream.port];

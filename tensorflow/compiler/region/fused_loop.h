@@ -47,9 +47,9 @@ class FusedLoop final : public Kernel {
 
   absl::Status Compute(KernelContext& ctx) override;
 
-  // Only a loop of one tile, and with no sum, has one.
-  std::optional<Call> AsCall(absl::Span<std::byte* const> inputs,
-                             absl::Span<std::byte* const> outputs) const;
+  // Whether it has one tile and no sum, as AsCall needs.
+  bool IsOneCall() const;
+  Call AsCall(absl::Span<std::byte* const> inputs, absl::Span<std::byte* const> outputs) const;
 
  private:
   using Pointers = absl::InlinedVector<std::byte*, 32>;

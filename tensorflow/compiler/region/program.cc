@@ -187,9 +187,16 @@ std::optional<int> Program::InputBehind(int output) const {
   return read.slot < input_shapes_.size() && !read.shape ? std::optional(read.slot) : std::nullopt;
 }
 
+bool Program::HasOnlySmallLoops() const {
+  return std::all_of(calls_.begin(), calls_.end(), [](const Call& call) {
+    const auto* loop = dynamic_cast<const FusedLoop*>(call.form.kernel.get());
+    return loop != nullptr && loop->IsOneCall();
+  });
+}
+
 std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
                                               absl::Span<const Tensor> outputs) const {
-  if (!input_values_.empty() || outputs.size() != outputs_.size()) return std::nullopt;
+  if (!HasOnlySmallLoops() || !input_values_.empty()) return std::nullopt;
   Flat flat = {{}, initial_slots_};
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (inputs[i].shape() != input_shapes_[i]) return std::nullopt;
@@ -203,8 +210,6 @@ std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
   std::vector<Shape> made(flat.memory.size());
   std::copy(input_shapes_.begin(), input_shapes_.end(), made.begin());
   for (const Call& call : calls_) {
-    const auto* loop = dynamic_cast<const FusedLoop*>(call.form.kernel.get());
-    if (loop == nullptr) return std::nullopt;
     std::vector<std::byte*> from;
     std::vector<std::byte*> to;
     for (const Read& read : call.inputs) from.push_back(flat.memory[read.slot].mutable_bytes());
@@ -217,9 +222,7 @@ std::optional<Program::Flat> Program::Flatten(absl::Span<const Tensor> inputs,
       if (!place.has_value()) return std::nullopt;
       to.push_back(place.mutable_bytes());
     }
-    std::optional<FusedLoop::Call> bound = loop->AsCall(from, to);
-    if (!bound) return std::nullopt;
-    flat.calls.push_back(*std::move(bound));
+    flat.calls.push_back(static_cast<const FusedLoop&>(*call.form.kernel).AsCall(from, to));
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs_[i].shape.value_or(made[outputs_[i].slot]) != outputs[i].shape())

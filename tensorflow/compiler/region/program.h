@@ -31,6 +31,8 @@ class Program {
   absl::Status Run(Step& step, absl::Span<Value> inputs, absl::Span<Value> outputs,
                    absl::FunctionRef<void()> pause) const;
 
+  bool HasOnlySmallLoops() const;
+
   // The program as calls that read `inputs` and write `outputs`, if it has only small fused loops,
   // makes outputs of those shapes, and accepts its inputs whatever their values. An output that is
   // just an input must be given as that same tensor.

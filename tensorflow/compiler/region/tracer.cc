@@ -12,8 +12,8 @@ namespace headrace {
 namespace {
 
 constexpr int64_t kMostGuardedElements = 8;
-constexpr int64_t kMostPrivateElements = 1
-                                         << 14;  // In a constant of which each program has a copy.
+// In a constant of which each program has a copy.
+constexpr int64_t kMostPrivateElements = 1 << 14;
 
 bool IsOneOf(const NodeInfo& node, std::initializer_list<std::string_view> ops) {
   return std::find(ops.begin(), ops.end(), node.op().name) != ops.end();
@@ -42,8 +42,8 @@ std::optional<std::string> KeyOfNode(const NodeInfo& node) {
 
 class Tracer final : ConstantEvaluator {
  public:
-  Tracer(RegionSource& region, absl::Span<const headrace::Value> inputs, Step& step)
-      : region_(region), step_(step), uses_(region.graph.num_nodes()), is_fixed_(uses_.size()) {
+  Tracer(FoldedValues& folded, absl::Span<const headrace::Value> inputs, Step& step)
+      : folded_(folded), step_(step) {
     listing_.num_inputs = static_cast<int>(inputs.size());
     for (const headrace::Value& input : inputs) {
       const Tensor& tensor = input.tensor;
@@ -54,21 +54,40 @@ class Tracer final : ConstantEvaluator {
         guesses_[id] = {*tensor.Clone(), {id}};
       }
     }
+  }
+
+  std::vector<Use> Inputs() const {
+    std::vector<Use> inputs;
+    for (ValueId id = 0; id < listing_.num_inputs; ++id) {
+      inputs.push_back({id, listing_.values[id].shape});
+    }
+    return inputs;
+  }
+
+  // Returns the region's results.
+  absl::StatusOr<std::vector<Use>> Run(const RegionSource& region, std::vector<Use> arguments) {
+    region_ = &region;
+    arguments_ = std::move(arguments);
+    uses_.assign(region.graph.num_nodes(), {});
+    is_fixed_.assign(region.graph.num_nodes(), false);
+    consumed_.clear();
     for (const Node& node : region.graph.nodes()) {
       for (const Endpoint input : node.inputs) consumed_.insert(input.node);
     }
-  }
-
-  absl::StatusOr<Listing> Run() && {
-    for (const NodeId id : region_.order) {
+    for (const NodeId id : region_->order) {
       inputs_.clear();
-      is_fixed_[id] = !region_.graph.node(id).op().is_stateful;
-      for (const Endpoint input : region_.graph.node(id).inputs) {
+      is_fixed_[id] = !region_->graph.node(id).op().is_stateful;
+      for (const Endpoint input : region_->graph.node(id).inputs) {
         inputs_.push_back(uses_[input.node][input.index]);
         if (!is_fixed_[input.node]) is_fixed_[id] = false;
       }
       TF_ASSIGN_OR_RETURN(uses_[id], Follow(id));
     }
+    return std::exchange(results_, {});
+  }
+
+  Listing Finish(std::vector<Use> outputs) && {
+    listing_.outputs = std::move(outputs);
     return std::move(listing_);
   }
 
@@ -80,13 +99,13 @@ class Tracer final : ConstantEvaluator {
   };
 
   absl::StatusOr<std::vector<Use>> Follow(NodeId id) {
-    const Node& node = region_.graph.node(id);
+    const Node& node = region_->graph.node(id);
     builder_.Begin(node.info);
     if (node.role == Role::kArg || node.role == Role::kRetval) {
       const auto index = static_cast<int>(node.info->attr<int64_t>("index"));
-      if (node.role == Role::kArg) return std::vector<Use>{{index, listing_.values[index].shape}};
-      listing_.outputs.resize(std::max<size_t>(listing_.outputs.size(), index + 1));
-      listing_.outputs[index] = inputs_[0];
+      if (node.role == Role::kArg) return std::vector{arguments_[index]};
+      results_.resize(std::max<size_t>(results_.size(), index + 1));
+      results_[index] = inputs_[0];
       return std::vector<Use>();
     }
     if (node.role == Role::kConstant) {
@@ -103,7 +122,7 @@ class Tracer final : ConstantEvaluator {
     }
     std::optional<Guess> basis = BasisOfValues(*node.info, is_fixed_[id]);
     std::vector<Tensor> own;
-    std::vector<Tensor>& values = basis && is_fixed_[id] ? region_.folded[id] : own;
+    std::vector<Tensor>& values = basis && is_fixed_[id] ? folded_[node.info.get()] : own;
     if (basis && values.empty()) values = Evaluate(id);
     std::vector<Use> results;
     if (!values.empty() && basis->inputs.empty()) {
@@ -111,7 +130,7 @@ class Tracer final : ConstantEvaluator {
       return results;
     }
     const auto ints = [&](int input) { return GuardedInts(input); };
-    const bool is_on_gpu = region_.device->memory() != nullptr;
+    const bool is_on_gpu = region_->device->memory() != nullptr;
     if (!needs_check_ && !(is_on_gpu && MayStayOnHost(*node.info))) {
       results = Lower({builder_, node.info, inputs_, outputs_, ints, is_on_gpu});
     }
@@ -215,7 +234,7 @@ class Tracer final : ConstantEvaluator {
 
   // Yields nothing if the kernel fails, as it will again when the program runs.
   std::vector<Tensor> Evaluate(NodeId id) {
-    const NodeInfo& node = *region_.graph.node(id).info;
+    const NodeInfo& node = *region_->graph.node(id).info;
     std::vector<headrace::Value> inputs;
     for (const Use& input : inputs_) {
       const Definition& definition = builder_[input];
@@ -228,9 +247,9 @@ class Tracer final : ConstantEvaluator {
     ShapeMemo shapes;
     if (!shapes.Check(node, inputs.data(), node.num_inputs()).ok()) return {};
     std::vector<headrace::Value> outputs(node.num_outputs());
-    Device& host = region_.device->host();
-    std::shared_ptr<Kernel> kernel = region_.kernels[id];
-    if (&host != region_.device) kernel = CreateKernel(node, host).value_or(nullptr);
+    Device& host = region_->device->host();
+    std::shared_ptr<Kernel> kernel = region_->kernels[id];
+    if (&host != region_->device) kernel = CreateKernel(node, host).value_or(nullptr);
     KernelContext context({&node, &host, &step_, &HeapAllocator(), inputs.data(), outputs.data(),
                            shapes.output_shapes()});
     if (kernel == nullptr || !kernel->Compute(context).ok()) return {};
@@ -240,7 +259,7 @@ class Tracer final : ConstantEvaluator {
   }
 
   std::vector<Use> CallKernel(NodeId id) {
-    const std::shared_ptr<const NodeInfo>& node = region_.graph.node(id).info;
+    const std::shared_ptr<const NodeInfo>& node = region_->graph.node(id).info;
     std::vector<Definition> results;
     for (size_t i = 0; i < outputs_.size(); ++i) {
       results.push_back({node->output_types()[i], outputs_[i]});
@@ -249,19 +268,25 @@ class Tracer final : ConstantEvaluator {
     // What was only waited for is there for its checks.
     const bool is_kept =
         node->op().is_stateful || !consumed_.contains(id) || IsOneOf(*node, {"CheckNumerics"});
-    return builder_.Add({KernelCall{region_.kernels[id], needs_check_}, node, inputs_, {}, is_kept},
-                        results, KeyOfNode(*node));
+    return builder_.Add(
+        {KernelCall{region_->kernels[id], needs_check_}, node, inputs_, {}, is_kept}, results,
+        KeyOfNode(*node));
   }
 
-  RegionSource& region_;
+  FoldedValues& folded_;
   Step& step_;
   Listing listing_;
   ListingBuilder builder_{listing_};
+  absl::flat_hash_map<ValueId, Guess> guesses_;
+  std::deque<Tensor> shown_;  // To shape rules.
+
+  // Of the region in hand.
+  const RegionSource* region_ = nullptr;
+  std::vector<Use> arguments_;
+  std::vector<Use> results_;
   std::vector<std::vector<Use>> uses_;  // By node and output.
   std::vector<bool> is_fixed_;          // By node: it is the same whatever the inputs.
   absl::flat_hash_set<NodeId> consumed_;
-  absl::flat_hash_map<ValueId, Guess> guesses_;
-  std::deque<Tensor> shown_;  // To shape rules.
 
   // Of the node in hand.
   std::vector<Use> inputs_;
@@ -272,8 +297,27 @@ class Tracer final : ConstantEvaluator {
 
 }  // namespace
 
-absl::StatusOr<Listing> Trace(RegionSource& region, absl::Span<const Value> inputs, Step& step) {
-  return Tracer(region, inputs, step).Run();
+absl::StatusOr<Listing> Trace(const RegionSource& region, FoldedValues& folded,
+                              absl::Span<const Value> inputs, Step& step) {
+  Tracer tracer(folded, inputs, step);
+  TF_ASSIGN_OR_RETURN(std::vector<Use> results, tracer.Run(region, tracer.Inputs()));
+  return std::move(tracer).Finish(std::move(results));
+}
+
+absl::StatusOr<Listing> Trace(absl::Span<const Stage> stages, absl::Span<const Value> places,
+                              Step& step) {
+  FoldedValues folded;
+  Tracer tracer(folded, places, step);
+  std::vector<Use> held = tracer.Inputs();
+  std::vector<Use> outputs;
+  for (const Stage& stage : stages) {
+    std::vector<Use> arguments;
+    for (const int place : stage.arguments) arguments.push_back(held[place]);
+    TF_ASSIGN_OR_RETURN(const std::vector<Use> results, tracer.Run(*stage.region, arguments));
+    absl::c_copy(results, held.begin() + stage.first_result);
+    if (stage.is_output) outputs.insert(outputs.end(), results.begin(), results.end());
+  }
+  return std::move(tracer).Finish(std::move(outputs));
 }
 
 }  // namespace headrace

@@ -111,8 +111,8 @@ HWY_INLINE V Log1p(V x) {
   return vec::Log(sum) + hn::IfThenZeroElse(hn::IsNaN(correction), correction);
 }
 
-// With e^2|x| = s e^2y, c = y coth(y) and g = (c + y) (s - 1) / 2, this is (g + y) / (g + c). That
-// takes few steps, and a recurrence waits for each. Rounding errors in g mostly cancel.
+// With e^2|x| = s e^2y, c = y coth(y), a = (s - 1) / 2 and b = (s + 1) / 2, this is
+// (a c + b y) / (b c + a y). That takes few steps in a row, and a recurrence waits for each.
 template <class V>
 HWY_INLINE V Tanh(V x) {
   const hn::DFromV<V> d;
@@ -126,10 +126,12 @@ HWY_INLINE V Tanh(V x) {
   const V y2 = y * y;
   // A least-squares fit of (c - 1) / y^2 for |y| <= ln(2) / 4.
   const V fit = internal::Polynomial(y2, -0.0221413113, 0.333332657);
-  const V c = hn::MulAdd(y2, fit, Splat(x, 1));
-  const V c_plus_y = hn::MulAdd(y2, fit, y + Splat(x, 1));
-  const V factor = half_s - Splat(x, 0.5);
-  return hn::CopySignToAbs(hn::MulAdd(factor, c_plus_y, y) / hn::MulAdd(factor, c_plus_y, c), x);
+  const V a = half_s - Splat(x, 0.5);
+  const V b = half_s + Splat(x, 0.5);
+  const V shared = hn::MulAdd(b, y, a);  // So that its rounding error mostly cancels.
+  const V top = hn::MulAdd(a * y2, fit, shared);
+  const V bottom = hn::MulAdd(b * y2, fit, shared + (Splat(x, 1) - y));
+  return hn::CopySignToAbs(top / bottom, x);
 }
 
 template <class V>

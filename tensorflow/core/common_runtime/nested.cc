@@ -1,5 +1,7 @@
 #include "tensorflow/core/common_runtime/nested.h"
 
+#include "tensorflow/compiler/region/flat_loop.h"
+
 namespace headrace {
 namespace {
 
@@ -34,7 +36,15 @@ struct LoopPart {
 class LoopKernel final : public NestedKernel {
  public:
   LoopKernel(LoopPart condition, LoopPart prelude, LoopPart body)
-      : condition_(std::move(condition)), prelude_(std::move(prelude)), body_(std::move(body)) {}
+      : condition_(std::move(condition)), prelude_(std::move(prelude)), body_(std::move(body)) {
+    const Region* const test = condition_.subgraph->region();
+    const Region* const work = body_.subgraph->region();
+    if (test == nullptr || work == nullptr || condition_.num_results > 1) return;
+    if (work->source().device->memory() != nullptr) return;
+    flat_.emplace(Stage{&test->source(), condition_.arguments, condition_.first_result},
+                  Stage{&work->source(), body_.arguments, body_.first_result}, body_.num_results,
+                  work->dumps());
+  }
 
   absl::Status Compute(KernelContext& ctx) override {
     constexpr int64_t kWorthFlattening = 8;
@@ -45,13 +55,13 @@ class LoopKernel final : public NestedKernel {
     for (int i = 0; i < ctx.num_inputs(); ++i)
       ReadThrough(types[i], places[i] = ctx.input_value(i));
     for (int64_t iteration = 0;; ++iteration) {
-      if (iteration == kWorthFlattening && ctx.device().memory() == nullptr) RunFlat(state);
       if (iteration % 64 == 63) state.step.CheckClock();
       TF_RETURN_IF_ERROR(state.step.cancellation().reason());
       TF_RETURN_IF_ERROR(Run(condition_, state));
       TF_ASSIGN_OR_RETURN(const bool goes_on, ReadPredicate(places[condition_.first_result]));
       if (!goes_on) break;
       if (iteration == 0) TF_RETURN_IF_ERROR(Run(prelude_, state));
+      if (iteration == kWorthFlattening && flat_ && !RunFlat(state)) break;
       TF_RETURN_IF_ERROR(Run(body_, state));
       for (int i = 0; i < body_.num_results; ++i) ReadThrough(types[i], places[i]);
     }
@@ -85,62 +95,22 @@ class LoopKernel final : public NestedKernel {
     return errors::InvalidArgument("The loop needs a value from a branch that was not taken");
   }
 
-  // Where both parts are nothing but small fused loops, runs the rest of the iterations as bare
-  // calls of generated code, with the variables going to and fro between two sets of buffers.
-  void RunFlat(State& state) const {
-    const auto program_for = [&](const LoopPart& part) {
-      return part.subgraph->ProgramFor(state.step, ArgumentsOf(part, state));
-    };
-    const std::shared_ptr<const Program> condition = program_for(condition_);
-    const std::shared_ptr<const Program> body = condition ? program_for(body_) : nullptr;
-    if (body == nullptr || condition_.num_results > 1) return;
-    std::array<std::vector<Tensor>, 2> places;
-    for (std::vector<Tensor>& tensors : places) {
-      for (int i = 0; i < state.places.size(); ++i) {
-        const Tensor& tensor = state.places[i].tensor;
-        const bool is_variable = i < body_.num_results;
-        const std::optional<int> source = is_variable ? body->InputBehind(i) : std::nullopt;
-        const bool changes = is_variable && !(source && body_.arguments[*source] == i);
-        if (!tensor.has_value()) return;
-        if (!tensors.emplace_back(changes ? tensor.Clone().value_or(Tensor()) : tensor).has_value())
-          return;
-      }
+  // Runs what it can of the remaining iterations, and returns whether any are left.
+  bool RunFlat(State& state) const {
+    for (const LoopPart* part : {&condition_, &body_}) {
+      const auto program = part->subgraph->ProgramFor(state.step, ArgumentsOf(*part, state));
+      if (program == nullptr || !program->HasOnlySmallLoops()) return true;
     }
-    const Tensor goes_on = Tensor::Scalar(false);
-    std::array<std::optional<Program::Flat>, 2> tests;
-    std::array<std::optional<Program::Flat>, 2> turns;
-    for (const int side : {0, 1}) {
-      const auto inputs_of = [&](const LoopPart& part) {
-        std::vector<Tensor> inputs;
-        for (const int place : part.arguments) inputs.push_back(places[side][place]);
-        return inputs;
-      };
-      tests[side] = condition->Flatten(inputs_of(condition_), {goes_on});
-      turns[side] = body->Flatten(inputs_of(body_),
-                                  absl::MakeSpan(places[1 - side]).first(body_.num_results));
-      if (!tests[side] || !turns[side]) return;
-    }
-    // Each side's body, with the other's test after it.
-    for (const int side : {0, 1}) {
-      const std::vector<FusedLoop::Call>& test = tests[1 - side]->calls;
-      turns[side]->calls.insert(turns[side]->calls.end(), test.begin(), test.end());
-    }
-    const Program::Flat* turn = &*turns[0];
-    const Program::Flat* other_turn = &*turns[1];
-    const bool* const is_true = goes_on.data<bool>();
-    uint32_t count = 0;
-    for ((*tests[0])(); *is_true; std::swap(turn, other_turn)) {
-      (*turn)();
-      if (++count % 1024 != 0) continue;
+    return flat_->Run(absl::MakeSpan(state.places), state.step, [&] {
       state.step.CheckClock();
-      if (state.step.cancellation().cancelled()) break;
-    }
-    for (int i = 0; i < body_.num_results; ++i) state.places[i].tensor = places[count % 2][i];
+      return state.step.cancellation().cancelled();
+    });
   }
 
   const LoopPart condition_;
   const LoopPart prelude_;
   const LoopPart body_;
+  std::optional<FlatLoop> flat_;
 };
 
 }  // namespace

@@ -22,6 +22,8 @@ class Subgraph {
   // What Run would use for these inputs, if it is a program. Reads the variables among them.
   std::shared_ptr<const Program> ProgramFor(LocalStep& step, absl::Span<Value> inputs) const;
 
+  const Region* region() const { return region_.get(); }  // Null if it is not one.
+
  private:
   const std::unique_ptr<const Region> region_;
 

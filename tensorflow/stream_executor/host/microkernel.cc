@@ -139,6 +139,7 @@ HWY_NOINLINE void MultiplyRows(const LeftOperand<T>& a, const Strip<T>& strip, c
     for (int i = 0; i < kRows; ++i) {
       sums[i][0] = sums[i][kVectors - 1] = hn::Zero(d);
       __builtin_prefetch(strip.results[i] + first);
+      if (kLanes<T> * sizeof(T) == 64) __builtin_prefetch(strip.results[i] + first + kLanes<T>);
     }
     for (int64_t segment = 0; segment < a.num_segments; ++segment) {
       int64_t at = a.segments[segment];
