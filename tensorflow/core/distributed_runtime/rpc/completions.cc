@@ -15,7 +15,22 @@
 namespace headrace::rpc {
 namespace {
 
-using Completed = std::function<void(bool)>;
+// gRPC orders an operation's start before its completion. It is prebuilt, so `is_set_` says the
+// same where ThreadSanitizer can see it.
+class Completed {
+ public:
+  explicit Completed(std::function<void(bool)> callback) : callback_(std::move(callback)) {
+    is_set_.store(true, std::memory_order_release);
+  }
+
+  void operator()(bool ok) const {
+    if (is_set_.load(std::memory_order_acquire)) callback_(ok);
+  }
+
+ private:
+  const std::function<void(bool)> callback_;
+  std::atomic<bool> is_set_;
+};
 
 std::atomic<int> idle_threads = 0;
 
