@@ -11,6 +11,10 @@
 namespace headrace::checkpoint {
 namespace {
 
+// Waiting for the disk makes a large save several times slower, even if write-back starts early,
+// and guards only against a crash of the machine before the kernel has written the file by itself.
+constexpr uint64_t kMostSyncedBytes = uint64_t{64} << 20;
+
 // Each of these returns the checksum of what it wrote.
 absl::StatusOr<uint32_t> AppendNumbers(const Tensor& tensor, WritableFile& file,
                                        const Cancellation& cancellation) {
@@ -60,7 +64,6 @@ bool IsPartial(const Item& item) {
 absl::StatusOr<BundleIndex> WriteShard(const std::string& path, const std::vector<Item>& items,
                                        const Cancellation& cancellation) {
   TF_ASSIGN_OR_RETURN(const auto file, files::OpenForWriting(path));
-  file->ExpectSync();
   BundleIndex index;
   for (const Item& item : items) {
     const Tensor& value = item.value;
@@ -79,7 +82,7 @@ absl::StatusOr<BundleIndex> WriteShard(const std::string& path, const std::vecto
     entry.set_size(static_cast<int64_t>(file->Tell()) - entry.offset());
     entry.set_crc32c(io::MaskCrc(crc));
   }
-  TF_RETURN_IF_ERROR(file->Sync());
+  if (file->Tell() <= kMostSyncedBytes) TF_RETURN_IF_ERROR(file->Sync());
   TF_RETURN_IF_ERROR(file->Close());
   return index;
 }
