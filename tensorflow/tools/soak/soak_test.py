@@ -12,6 +12,7 @@ from tensorflow.tools.soak import memory
   "command, verdict",
   [
     ("threads --rounds 2 --threads 6 --actions 25", "every result was right"),
+    ("threads --cluster --rounds 2 --threads 4 --actions 10", "every result was right"),
     ("memory steps --count 600 --allow 30", "did not grow"),
     ("memory sessions --count 40 --allow 5", "did not grow"),
     ("saves --kills 12", "12 kills lost no checkpoint"),

@@ -1,6 +1,6 @@
 """Uses one Session from many threads in many ways, and checks every result.
 
-    tools/sanitize thread python -m tensorflow.tools.soak.threads --rounds 50
+    python -m tensorflow.tools.soak.threads --rounds 50
 
 A round has a new graph and a session with options of its own. Its threads pick workloads at random,
 and then go on doing so while the session is closed under them. The seed fixes what each thread
@@ -13,6 +13,7 @@ import faulthandler
 import random
 import tempfile
 import threading
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -31,12 +32,30 @@ def _config(dice: random.Random) -> tf.ConfigProto:
   return config
 
 
-def run_round(seed: int, threads: int, actions: int, folder: Path) -> None:
+def _second_cpu_on_ps(op: tf.Operation) -> str:
+  return "/job:ps/cpu:0" if op.device.endswith("CPU:1") else op.device
+
+
+@contextlib.contextmanager
+def _cluster(seed: int) -> Iterator[str]:
+  """Yields the target of a worker that has a ps beside it, both in this process."""
+  config = _config(random.Random(seed))
+  (worker,), (ps,) = tf.test.create_local_cluster(1, 1, worker_config=config, ps_config=config)
+  try:
+    yield worker.target
+  finally:
+    worker.stop()
+    ps.stop()
+
+
+def run_round(seed: int, threads: int, actions: int, folder: Path, target: str) -> None:
   """Raises an exception if anything goes wrong. Each thread takes `actions` before the closing."""
   graph = tf.Graph()
-  with graph.as_default():
+  with graph.as_default(), tf.device(_second_cpu_on_ps if target else None):
     loads = [kind(folder) for kind in workloads.ALL]
-    sess = tf.Session(config=_config(random.Random(seed)))
+    config = _config(random.Random(seed))
+    config.rpc_options.use_rpc_for_inprocess_master = seed % 2 == 1
+    sess = tf.Session(target, config=config)
     sess.run([tf.global_variables_initializer(), tf.tables_initializer()])
   closing = threading.Event()
 
@@ -72,12 +91,14 @@ def main() -> None:
   parser.add_argument("--threads", type=int, default=12)
   parser.add_argument("--actions", type=int, default=100, help="by each thread in each round")
   parser.add_argument("--seed", type=int, default=0, help="of the first round")
+  parser.add_argument("--cluster", action="store_true", help="use two tasks, over gRPC")
   options = parser.parse_args()
   for seed in range(options.seed, options.seed + options.rounds):
     print(f"Round {seed}", flush=True)
     faulthandler.dump_traceback_later(_SECONDS_THAT_MEAN_A_HANG, exit=True)
-    with tempfile.TemporaryDirectory() as folder:
-      run_round(seed, options.threads, options.actions, Path(folder))
+    servers = _cluster(seed) if options.cluster else contextlib.nullcontext("")
+    with tempfile.TemporaryDirectory() as folder, servers as target:
+      run_round(seed, options.threads, options.actions, Path(folder), target)
   faulthandler.cancel_dump_traceback_later()
   print(f"{options.rounds * options.threads * options.actions} actions, and every result was right")
 
