@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import random
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -63,16 +64,15 @@ class Loops(Workload):
   def __init__(self, folder: Path) -> None:
     self._n = tf.placeholder(tf.int32, [])
 
-    def total(n, term):
-      return tf.while_loop(lambda i, _: i < n, lambda i, so_far: (i + 1, so_far + term(i)), [0, 0])[
-        1
-      ]
+    def total(n: tf.Tensor, term: Callable[[tf.Tensor], tf.Tensor]) -> tf.Tensor:
+      _, result = tf.while_loop(lambda i, _: i < n, lambda i, s: (i + 1, s + term(i)), [0, 0])
+      return result
 
-    def far_away(i):
+    def far_away(i: tf.Tensor) -> tf.Tensor:
       with tf.device("/cpu:1"):
         return tf.cond(i % 3 > 0, lambda: i * 1, lambda: total(i, tf.ones_like))
 
-    def in_python(i):
+    def in_python(i: tf.Tensor) -> tf.Tensor:
       return tf.reshape(tf.py_func(np.copy, [i], tf.int32), [])
 
     called = function.Defun(tf.int32, shape_func=lambda op: [[]])(lambda i: 2 * i - i)
@@ -202,7 +202,7 @@ class RestartedInputs(Workload):
   """An iterator that is initialised again while it is read, and a dataset that is reduced."""
 
   def __init__(self, folder: Path) -> None:
-    def scatter(i):
+    def scatter(i: tf.Tensor) -> tf.data.Dataset:
       return tf.data.Dataset.from_tensors(i).repeat(3).cache()
 
     numbers = tf.data.Dataset.range(20).map(lambda i: tf.py_func(np.copy, [i], tf.int64), 2)
