@@ -80,9 +80,6 @@ Execution::Execution(const Executor& executor, LocalStep& step, absl::Span<const
 
 void Execution::Start() {
   ReadyStack ready;
-  if (plan_.num_arguments > arguments_.size() || plan_.num_results > results_.size()) {
-    Fail(errors::InvalidArgument("The graph has an _Arg or _Retval of its own"));
-  }
   if (traced_ != nullptr) TraceConstants();
   dataflow_.PushRoots(ready);
   Drain(ready);

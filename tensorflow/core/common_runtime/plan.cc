@@ -65,11 +65,10 @@ class PlanBuilder {
     plan_.has_transfers |= node.role == Role::kSend || node.role == Role::kRecv;
 
     if (node.role == Role::kArg || node.role == Role::kRetval) {
-      const int64_t index = source.info->attr<int64_t>("index");
-      if (index >= INT32_MAX) return errors::InvalidArgument("The index ", index, " is too large");
-      node.number = static_cast<int32_t>(index);
-      int& count = node.role == Role::kArg ? plan_.num_arguments : plan_.num_results;
-      count = std::max(count, node.number + 1);
+      node.number = static_cast<int32_t>(source.info->attr<int64_t>("index"));
+      if (node.role == Role::kRetval) {
+        plan_.num_results = std::max(plan_.num_results, node.number + 1);
+      }
     } else if (node.role == Role::kEnter) {
       node.number = frames_.sends_to[id];
       node.is_invariant = source.info->attr<bool>("is_constant");

@@ -92,8 +92,7 @@ struct Plan {
   std::vector<const PlanNode*> roots;
   bool has_transfers = false;
   int most_outputs = 0;
-  int num_arguments = 0;  // One more than the highest index of an _Arg.
-  int num_results = 0;
+  int num_results = 0;  // One more than the highest index of a _Retval.
 };
 
 }  // namespace headrace

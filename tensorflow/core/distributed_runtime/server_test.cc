@@ -123,6 +123,13 @@ TEST_F(ServerTest, SaysWhatIsWrongWithAPiece) {
   }
 }
 
+TEST_F(ServerTest, RefusesAPieceWithAResultOfItsOwn) {
+  const std::string nodes =
+      "node { name: 'r' op: '_Retval' input: 'x' $0 $T attr { key: 'index' value { i: 9 } } }";
+  EXPECT_THAT(RunPiece(nodes, "x", Tensor::Scalar(1.0f)).status().message(),
+              HasSubstr("'r' has the op _Retval, which only the runtime may add"));
+}
+
 TEST_F(ServerTest, RefusesWhatAForeignMasterAsksInVain) {
   const auto watches = Text<tensorflow::RegisterGraphRequest>(
       "debug_options { debug_tensor_watch_opts { node_name: 'x' } }");

@@ -6,6 +6,7 @@
 #include "tensorflow/core/distributed_runtime/unfuse.h"
 #include "tensorflow/core/graph/legacy/upgrade.h"
 #include "tensorflow/core/graph/partition.h"
+#include "tensorflow/core/graph/prune.h"
 #include "tensorflow/core/graph/serialization/append.h"
 
 namespace headrace {
@@ -26,6 +27,7 @@ absl::StatusOr<std::map<std::string, Graph>> GraphsByDevice(const tensorflow::Gr
   }
   Graph graph;
   TF_RETURN_IF_ERROR(AppendNodes(stored, graph));
+  for (const Node& node : graph.nodes()) TF_RETURN_IF_ERROR(RefuseBoundary(node));
   return Partition(std::move(graph), [&](const std::string& name) {
     return devices.Find(name)->attributes().incarnation;
   });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/strip.h"
+#include "tensorflow/core/graph/prune.h"
 
 namespace headrace {
 namespace {
@@ -72,6 +73,7 @@ class BodyBuilder {
     TF_ASSIGN_OR_RETURN(const auto info, NodeInfo::Make(node.name, *op, std::move(attrs)));
     TF_ASSIGN_OR_RETURN(const NodeId id,
                         graph_.AddNode(info, std::vector<Endpoint>(info->num_inputs())));
+    TF_RETURN_IF_ERROR(RefuseBoundary(graph_.node(id)));
     for (const ArgDef& arg : op->outputs) {
       const std::string name = absl::StrCat(node.name, ":", arg.name);
       tensors_[name];

@@ -75,6 +75,7 @@ class Pruner {
   absl::Status CopyNeededNodes() {
     for (size_t next = 0; next < needed_.size(); ++next) {
       const Node& node = whole_.node(needed_[next]);
+      TF_RETURN_IF_ERROR(RefuseBoundary(node));
       for (const Endpoint input : node.inputs) {
         if (input.node != kNoNode && !fed_.contains(input)) Need(input.node);
       }
@@ -115,6 +116,12 @@ class Pruner {
 
 absl::StatusOr<PrunedGraph> Prune(const Graph& graph, const Signature& signature) {
   return Pruner(graph).Run(signature);
+}
+
+absl::Status RefuseBoundary(const Node& node) {
+  if (node.role != Role::kArg && node.role != Role::kRetval) return absl::OkStatus();
+  return errors::InvalidArgument("Node '", node.name(), "' has the op ", node.op().name,
+                                 ", which only the runtime may add");
 }
 
 }  // namespace headrace

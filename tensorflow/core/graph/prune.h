@@ -19,4 +19,7 @@ struct PrunedGraph {
 // The part of `graph` that the fetches and targets need, cut off at the feeds.
 absl::StatusOr<PrunedGraph> Prune(const Graph& graph, const Signature& signature);
 
+// Refuses an _Arg or a _Retval in what a user wrote. Their indices are trusted from here on.
+absl::Status RefuseBoundary(const Node& node);
+
 }  // namespace headrace
