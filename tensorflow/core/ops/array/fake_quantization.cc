@@ -13,8 +13,11 @@ absl::Status FakeQuantShape(ShapeContext& c) {
   if (bits < 2 || bits > 16) {
     return errors::InvalidArgument("num_bits must be between 2 and 16, inclusive, not ", bits);
   }
-  TF_ASSIGN_OR_RETURN(PartialShape values, c.InputWithRankAtLeast(0, kLimitRank));
-  TF_ASSIGN_OR_RETURN(values, Merge(values, c.Input(kValues - 1)));
+  PartialShape values;
+  for (int i = 0; i < kValues; ++i) {
+    TF_ASSIGN_OR_RETURN(const PartialShape input, c.InputWithRankAtLeast(i, kLimitRank));
+    TF_ASSIGN_OR_RETURN(values, Merge(values, input));
+  }
   PartialShape limits = kLimitRank == 0 ? PartialShape::Scalar() : PartialShape{values.dim(-1)};
   for (int i = kValues; i < c.num_inputs(); ++i) {
     TF_ASSIGN_OR_RETURN(limits, Merge(limits, c.Input(i)));

@@ -74,7 +74,8 @@ REGISTER_OP("BatchMatMulV2")
 
 absl::Status CrossShape(ShapeContext& c) {
   TF_ASSIGN_OR_RETURN(const PartialShape a, c.InputWithRankAtLeast("a", 1));
-  TF_ASSIGN_OR_RETURN(const PartialShape shape, Merge(a, c.Input("b")));
+  TF_ASSIGN_OR_RETURN(const PartialShape b, c.InputWithRankAtLeast("b", 1));
+  TF_ASSIGN_OR_RETURN(const PartialShape shape, Merge(a, b));
   TF_RETURN_IF_ERROR(MergeDims(shape.dim(-1), 3).status());
   return MergedShape(c);
 }
