@@ -174,15 +174,26 @@ def snappy_block(entries):
   return block + masked_crc(block)
 
 
+def write_table(path, entries):
+  data = snappy_block(entries)
+  index = snappy_block([(entries[-1][0], bytes([0, len(data) - 5]))])
+  footer = bytes([0, 0, len(data), len(index) - 5]).ljust(40, b"\0")
+  path.write_bytes(data + index + footer + struct.pack("<Q", 0xDB4775248B80FB57))
+
+
+def test_any_byte_but_zero_is_read_as_true(tmp_path):
+  (tmp_path / "a.data-00000-of-00001").write_bytes(stored := bytes([0, 1, 2, 255]))
+  entry = b"\x08\x0a\x12\x04\x12\x02\x08\x04\x28\x04\x35" + masked_crc(stored)  # Four bools.
+  write_table(tmp_path / "a.index", [(b"", b"\x08\x01"), (b"x", entry)])
+  assert read_all(tmp_path / "a")["x"].tobytes() == bytes([0, 1, 1, 1])
+
+
 def test_compressed_tables_are_read(tmp_path):
   message = saved_tensor_slice_pb2.SavedTensorSlices
   header = message(meta={"tensor": [{"name": "x", "type": "DT_INT32", "slice": [{}]}]})
   value = message(data={"data": {"int_val": [7]}})
   key = b"\0x\0\1\0"
-  data = snappy_block([(b"", header.SerializeToString()), (key, value.SerializeToString())])
-  index = snappy_block([(key, bytes([0, len(data) - 5]))])
-  footer = bytes([0, 0, len(data), len(index) - 5]).ljust(40, b"\0")
-  (tmp_path / "a").write_bytes(data + index + footer + struct.pack("<Q", 0xDB4775248B80FB57))
+  write_table(tmp_path / "a", [(b"", header.SerializeToString()), (key, value.SerializeToString())])
   assert read_all(tmp_path / "a") == {"x": 7}
 
 

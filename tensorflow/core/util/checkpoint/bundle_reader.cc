@@ -94,6 +94,8 @@ class BundleReader final : public Reader {
       return errors::DataLoss("Checksum does not match: ", file.name(), " is damaged in the ",
                               stored.size(), " bytes from offset ", stored.offset());
     }
+    // Makes each 0 or 1.
+    if (dtype == DataType::kBool) std::copy_n(bytes, stored.size(), tensor.mutable_data<bool>());
     return tensor;
   }
 
