@@ -32,6 +32,7 @@ def test_vocabulary_files(sess, tmp_path, text):
     ("a\na", {}, "'a' is there twice"),
     ("a", {"vocab_size": 2}, "expected 2 but got 1"),
     ("a\t1\nb", {"key_column_index": 0, "value_column_index": 1}, "columns.*line 2"),
+    ("a", {"key_column_index": 0, "value_column_index": 2**63 - 1}, f"at least {2**63} but got 1"),
     ("1\nx", {"key_dtype": tf.int64}, "'x' is not a valid int64"),
   ],
 )

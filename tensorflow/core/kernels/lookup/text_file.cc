@@ -67,8 +67,8 @@ absl::StatusOr<std::string> FieldOf(const VocabularyLine& line, int64_t index, c
   for (const std::string_view field : absl::StrSplit(line.text, delimiter)) {
     if (column++ == index) return std::string(field);
   }
-  return errors::InvalidArgument("Invalid number of columns: expected at least ", index + 1,
-                                 " but got ", column);
+  return errors::InvalidArgument("Invalid number of columns: expected at least ",
+                                 static_cast<uint64_t>(index) + 1, " but got ", column);
 }
 
 absl::StatusOr<Tensor> VocabularyColumn(const std::vector<VocabularyLine>& lines, int64_t index,
