@@ -13,16 +13,10 @@ import numpy as np
 
 import tensorflow as tf
 from tensorflow.python.framework.op_def_library import apply_op
-from tensorflow.python.framework.op_signature import Arg, Attr, OpSignature
+from tensorflow.python.framework.op_signature import Arg, OpSignature
 from tensorflow.python.kernel_tests import samples
 from tensorflow.python.kernel_tests.op_case import DTYPE, OpCase
-
-_INTEGERS = [0, 1, 2, 3, 7, -1, -2, -9, 1 << 16, (1 << 31) - 1, -(1 << 31), 1 << 32, 1 << 62]
-_INTEGERS += [(1 << 63) - 1, -(1 << 63)]
-_FLOATS = [0.0, 0.5, 1.0, -1.0, 3e9, -3e9, 1e38, 1e-38, np.inf, -np.inf, np.nan]
-# Taken as a path, each stays within the working folder.
-_STRINGS = [b"", b"a", b"-1", b"1,2", b"\xff\xfe\0", b"(", b"%s%n{}", b"a" * 300, b"9" * 30]
-_USUAL_TYPES = [tf.float32, tf.float32, tf.int32, tf.int64, tf.float16, tf.string, tf.uint8]
+from tensorflow.tools.fuzz import spoil
 
 # What an input may be that no array can stand for.
 MAKERS: dict[tf.DType, list[Callable[[], Any]]] = {
@@ -43,12 +37,24 @@ MAKERS: dict[tf.DType, list[Callable[[], Any]]] = {
   ],
 }
 
+# What a placeholder may tell of an array's shape.
+_SHAPES: dict[str, Callable[[Any], Any]] = {
+  "shape": lambda array: array.shape,
+  "rank": lambda array: [None] * array.ndim,
+  "nothing": lambda _: None,
+}
+
+
+def excerpt(array: Any) -> str:
+  return f"{list(np.shape(array))}:{np.ravel(array)[:8].tolist()!r:.90}"
+
 
 @dataclasses.dataclass
 class Input:
   arg: Arg
   dtype: tf.DType
   value: Any  # An array, or a position in `MAKERS[dtype]`.
+  known: str = "value"  # While the graph is built. Otherwise it is fed, and a key of _SHAPES.
 
 
 @dataclasses.dataclass
@@ -58,19 +64,15 @@ class Call:
   op: OpSignature
   inputs: list[Input]
   attrs: dict[str, Any]
-  is_fed: bool = False  # Otherwise the inputs are constants, and shape rules see their values.
 
   def __str__(self) -> str:
-    inputs = [
-      f"{item.arg.name}={item.dtype.name}{list(np.shape(item.value))}:"
-      + repr(np.ravel(item.value)[:8].tolist())[:90]
-      for item in self.inputs
-    ]
+    inputs = [f"{item.arg.name}={item.dtype.name}{excerpt(item.value)}" for item in self.inputs]
     attrs = [f"{name}={value!r:.90}" for name, value in self.attrs.items()]
-    return f"{self.op.name}({', '.join(inputs + attrs)}){' fed' if self.is_fed else ''}"
+    known = " ".join(item.known for item in self.inputs)
+    return f"{self.op.name}({', '.join(inputs + attrs)}) knowing {known}"
 
-  def build(self) -> tuple[list[Any], list[Any], dict[Any, Any]]:
-    """Adds the call to the default graph. Returns what to run first, what to run, and the feeds."""
+  def build(self) -> tuple[list[Any], dict[Any, Any]]:
+    """Adds the call to the default graph. Returns what to run, in order, and the feeds."""
     feeds, groups = {}, []
     for arg in self.op.inputs:
       tensors = []
@@ -79,18 +81,18 @@ class Call:
           tensors.append(MAKERS[item.dtype][item.value]())
         elif arg.is_ref:
           tensors.append(tf.Variable(item.value, validate_shape=False)._ref())
-        elif self.is_fed:
-          tensors.append(tf.placeholder(item.dtype))
+        elif item.known in _SHAPES:
+          tensors.append(tf.placeholder(item.dtype, _SHAPES[item.known](item.value)))
           feeds[tensors[-1]] = item.value
         else:
           tensors.append(tf.constant(item.value, item.dtype))
       groups.append(tensors if arg.is_list else tensors[0])
-    apply_op(self.op.name, None, tuple(groups), self.attrs)
+    apply_op(self.op.name, "call", tuple(groups), self.attrs)
     op = tf.get_default_graph().get_operations()[-1]
     runs = [op]
     if op.outputs and op.outputs[0].dtype == tf.variant and "output_types" in self.attrs:
       runs += _first_elements(op.outputs[0], self.attrs)
-    return [variable.initializer for variable in tf.global_variables()], runs, feeds
+    return [*(variable.initializer for variable in tf.global_variables()), *runs], feeds
 
 
 def _first_elements(dataset: Any, attrs: dict[str, Any]) -> list[Any]:
@@ -117,15 +119,17 @@ class Generator:
     for _ in range(rng.choice([1, 1, 1, 2, 3])):
       part = rng.choice([*arrays, *arrays, *attrs, None])
       if isinstance(part, Input):
-        part.value = self._spoiled(part.value, part.dtype)
+        part.value = spoil.tensor(rng, part.value, part.dtype)
       elif part is not None:
-        call.attrs[part.name] = self._attr(part, call.attrs.get(part.name, part.default))
+        call.attrs[part.name] = spoil.attribute(rng, part, call.attrs.get(part.name, part.default))
       else:  # Empty along one axis, in every input alike.
         sizes = [size for item in arrays for size in item.value.shape]
         gone = rng.choice(sizes or [0])
         for item in arrays:
           item.value = np.resize(item.value, [size * (size != gone) for size in item.value.shape])
-    call.is_fed = rng.random() < 0.6
+    choices = rng.choice([["value"], ["nothing"], ["value", *_SHAPES]])
+    for item in arrays:
+      item.known = rng.choice(choices)
     return call
 
   def _from_row(self) -> Call:
@@ -141,7 +145,7 @@ class Generator:
   def _from_declaration(self) -> Call:
     rng = self._rng
     attrs = {
-      name: self._attr(attr, None, is_mild=True)
+      name: spoil.attribute(rng, attr, None, is_mild=True)
       for name, attr in self._op.attrs.items()
       if not attr.has_default or name in self._inferred
     }
@@ -156,54 +160,3 @@ class Generator:
           value = samples.cast(np.full(rng.choice([shape, [], shape[:1]]), rng.randrange(3)), dtype)
         inputs.append(Input(arg, dtype, value))
     return Call(self._op, inputs, {k: v for k, v in attrs.items() if k not in self._inferred})
-
-  def _spoiled(self, array: np.ndarray, dtype: tf.DType) -> np.ndarray:
-    rng, shape = self._rng, list(array.shape)
-    if array.size and rng.random() < 0.6:
-      pool: list[Any] = _STRINGS if dtype == tf.string else _INTEGERS
-      with np.errstate(all="ignore"):
-        element = samples.cast([rng.choice(_FLOATS if dtype.is_floating else pool)], dtype)
-      flat = array.flatten()
-      flat[rng.randrange(flat.size) if rng.random() < 0.7 else slice(None)] = element[0]
-      return flat.reshape(shape)
-    axis = rng.randrange(len(shape) + 1)
-    sizes = shape[axis : axis + 1]
-    shape[axis : axis + 1] = rng.choice(
-      [[], [0], [1], [1, *sizes], [2, *sizes], [sum(sizes) + 1], [0, 1 << 31], [0] * 7]
-    )
-    if array.size == 0:
-      shape = [min(size, 2) for size in shape]
-    return np.resize(array if array.size else samples.cast([1], dtype), shape)
-
-  def _attr(self, attr: Attr, value: Any, is_mild: bool = False) -> Any:
-    rng = self._rng
-    if not attr.is_list:
-      return self._item(attr, is_mild)
-    items = list(value or [])
-    if items and rng.random() < 0.7:
-      items[rng.randrange(len(items))] = self._item(attr, is_mild)
-      return items
-    count = rng.choice([1, 1, 1, 4] if is_mild else [0, 1, 2, 5])
-    return [self._item(attr, is_mild) for _ in range(count)]
-
-  def _item(self, attr: Attr, is_mild: bool) -> Any:
-    rng = self._rng
-    match attr.kind:
-      case "type":
-        allowed = [tf.as_dtype(number) for number in attr.allowed]
-        usual = [dtype for dtype in _USUAL_TYPES if dtype in allowed or not allowed]
-        return rng.choice(usual if usual and (is_mild or not allowed) else allowed)
-      case "int":
-        return (attr.minimum or 0) + rng.choice([0, 1, 1]) if is_mild else rng.choice(_INTEGERS)
-      case "float":
-        return rng.choice(_FLOATS[:3] if is_mild else _FLOATS)
-      case "bool":
-        return rng.random() < 0.5
-      case "shape":
-        sizes = [None, 1, 2] if is_mild else [None, 0, 2, 1 << 31, 1 << 62]
-        return rng.choice([None, *([rng.choice(sizes) for _ in range(n)] for n in range(4))])
-      case "string":
-        return rng.choice(attr.allowed or _STRINGS)
-      case "tensor":
-        return tf.make_tensor_proto(rng.choice(_FLOATS))
-    return "no_such_function"

@@ -18,7 +18,7 @@ import tensorflow as tf
 from tensorflow.python import kernel_tests, pywrap_tensorflow
 from tensorflow.python.framework import op_signature
 from tensorflow.python.kernel_tests.op_case import OpCase
-from tensorflow.tools.fuzz import calls
+from tensorflow.tools.fuzz import calls, edits, programs
 
 _REFUSALS = (tf.errors.OpError, ValueError, TypeError, OverflowError, MemoryError)
 _CPU_SECONDS_PER_CALL = 10
@@ -30,47 +30,71 @@ def _table() -> list[OpCase]:
   return [row for module in modules for row in module.CASES if isinstance(row, OpCase)]
 
 
-def _try(call: calls.Call) -> None:
+def _try(call: calls.Call | edits.Edit, timeout: int) -> bool:
+  """Returns whether every step succeeded."""
   with contextlib.suppress(*_REFUSALS):
-    initializers, runs, feeds = call.build()
-    options = tf.RunOptions(timeout_in_ms=50)  # Many ops rightly wait.
+    steps, feeds = call.build()
+    options = tf.RunOptions(timeout_in_ms=timeout)
     with tf.Session() as sess:
-      for step in initializers, *runs:
+      for step in steps:
         sess.run(step, feeds, options)
+    return True
+  return False
 
 
-def _fuzz(
-  op: op_signature.OpSignature, rows: Sequence[OpCase], seeds: range, note: mmap.mmap
-) -> None:
-  """Runs in a process of its own, and keeps `note` saying which call it is in."""
-  for seed in seeds:
-    with tf.Graph().as_default():
-      note[:] = f"{seed} {op.name}".encode().ljust(len(note))
-      call = calls.Generator(op, rows, random.Random(f"{op.name} {seed}")).call()
-      note[:] = f"{seed} {call}".encode()[: len(note)].ljust(len(note))
-      signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_PER_CALL)
-      _try(call)
+class _Fuzzer:
+  """Makes one op's calls in child processes, which share two notes with their parent."""
 
+  def __init__(
+    self, op: op_signature.OpSignature, table: Sequence[OpCase], built: Sequence[edits.Program]
+  ) -> None:
+    self._op = op
+    self._rows = [row for row in table if row.op == op.name]
+    self._programs = [program for program in built if op.name in program.op_types]
+    self._current = mmap.mmap(-1, 2000)
+    self._succeeded = mmap.mmap(-1, 1)
 
-def _in_child(op: op_signature.OpSignature, rows: Sequence[OpCase], seeds: range) -> list[str]:
-  """Returns a line for each call that ended the process."""
-  failures, note = [], mmap.mmap(-1, 2000)
-  while seeds:
-    if (child := os.fork()) == 0:
-      try:
-        _fuzz(op, rows, seeds, note)
-      except BaseException as error:
-        note[-300:] = repr(error).encode()[:300].ljust(300)
-        os._exit(1)
-      os._exit(0)
-    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    if code == 0:
-      break
-    seed, _, call = " ".join(note[:].decode(errors="replace").split()).partition(" ")
-    how = "hang" if code == -signal.SIGPROF else signal.strsignal(-code) if code < 0 else "exit"
-    failures.append(f"{how}: --seed={seed} {call}")
-    seeds = range(int(seed) + 1, seeds.stop)
-  return failures
+  @property
+  def has_succeeded(self) -> bool:
+    return self._succeeded[0] != 0
+
+  def _note(self, text: str) -> None:
+    self._current[:] = text.encode()[: len(self._current)].ljust(len(self._current))
+
+  def _call(self, seed: int) -> calls.Call | edits.Edit:
+    rng = random.Random(f"{self._op.name} {seed}")
+    if self._programs and not self._rows and rng.random() < 0.7:
+      return edits.edit(self._op, rng.choice(self._programs), rng)
+    return calls.Generator(self._op, self._rows, rng).call()
+
+  def _run_here(self, seeds: range, timeout: int) -> None:
+    for seed in seeds:
+      with tf.Graph().as_default():
+        self._note(f"{seed} {self._op.name}")
+        call = self._call(seed)
+        self._note(f"{seed} {call}")
+        signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS_PER_CALL)
+        self._succeeded[0] |= _try(call, timeout)
+
+  def run(self, seeds: range, timeout: int) -> list[str]:
+    """Returns a line for each call that ended its process."""
+    failures = []
+    while seeds:
+      if (child := os.fork()) == 0:
+        try:
+          self._run_here(seeds, timeout)
+        except BaseException as error:
+          self._current[-300:] = repr(error).encode()[:300].ljust(300)
+          os._exit(1)
+        os._exit(0)
+      code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+      if code == 0:
+        break
+      seed, _, call = " ".join(self._current[:].decode(errors="replace").split()).partition(" ")
+      how = "hang" if code == -signal.SIGPROF else signal.strsignal(-code) if code < 0 else "exit"
+      failures.append(f"{how}: --seed={seed} {call}")
+      seeds = range(int(seed) + 1, seeds.stop)
+    return failures
 
 
 def main() -> None:
@@ -81,22 +105,32 @@ def main() -> None:
   parser.add_argument(
     "--memory", type=int, default=3, help="GiB of address space, or 0 for no limit (default: 3)"
   )
+  parser.add_argument(
+    "--timeout", type=int, default=50, help="ms of a step; many ops rightly wait (default: 50)"
+  )
   flags = parser.parse_args()
   warnings.simplefilter("ignore")
   if flags.memory:
     resource.setrlimit(resource.RLIMIT_AS, (flags.memory << 30,) * 2)
   registered = op_signature.parse_op_list(pywrap_tensorflow.TF_GetAllOpList())
+  if unknown := set(flags.ops) - {op.name for op in registered}:
+    parser.error(f"there is no op {', '.join(sorted(unknown))}")
   chosen = [op for op in registered if op.name in flags.ops or not flags.ops]
-  table, failed = _table(), False
+  table, built = _table(), [edits.Program(make) for make in programs.ALL]
+  failed, refusers = False, []
   with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
     for make in (make for makers in calls.MAKERS.values() for make in makers):
       make()  # Imports once what every child would.
-    _try(calls.Call(next(op for op in registered if op.name == "NoOp"), [], {}))
+    _try(edits.Edit(built[0], built[0].graph.get_operations()[0]), flags.timeout)
     for op in chosen:
-      rows = [row for row in table if row.op == op.name]
-      for failure in _in_child(op, rows, range(flags.seed, flags.seed + flags.calls)):
+      fuzzer = _Fuzzer(op, table, built)
+      for failure in fuzzer.run(range(flags.seed, flags.seed + flags.calls), flags.timeout):
         print(failure, flush=True)
         failed = True
+      if not fuzzer.has_succeeded:
+        refusers.append(op.name)
+  if refusers:
+    print(f"{len(refusers)} refused every call:", *refusers)
   print(f"{len(chosen)} ops, {flags.calls} calls each")
   sys.exit(failed)
 
