@@ -2,6 +2,7 @@
 
 # The folders of one row may see each other. The front ends are above them all, and see only c/.
 LAYERS = [
+    ["tools/fuzz"],
     ["c"],
     ["core/distributed_runtime"],
     ["core/common_runtime"],

@@ -29,7 +29,7 @@ def test_no_folder_is_visible_from_below_or_from_a_front_end():
     for name, text in back_end("BUILD")
     for default in re.findall(r"default_visibility = \[(.*?)\]", text, re.S)
     for viewer in re.findall(r'"//(?!tensorflow:__pkg__)(?:tensorflow/?)?(.*?):', default)
-    if depth(name) > 0 and (depth(viewer) is None or depth(viewer) > depth(name))
+    if depth(name) > depth("c") and (depth(viewer) is None or depth(viewer) > depth(name))
   ]
   assert wrong == []
 

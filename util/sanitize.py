@@ -19,7 +19,7 @@ from configure import LOCAL, ROOT
 _TARGET = "x86_64-conda-linux-gnu"
 _SETTINGS = ROOT / "util" / "sanitizers"
 _LIBRARIES = ("tensorflow/libtensorflow.so", "tensorflow/python/pywrap_tensorflow.abi3.so")
-_FUZZER = "tensorflow/tools/fuzz/fuzzer"
+_FUZZER = "tensorflow/tools/fuzz/parsers/fuzzer"
 
 _FLAGS = {
   "address": [
@@ -34,7 +34,8 @@ _FLAGS = {
 _RUNTIMES = {"address": "asan", "thread": "tsan"}
 # What the fuzzers are steered through. Counters elsewhere would only slow them.
 _COVERED = (
-  "^//tensorflow/core/(distributed_runtime/rpc|framework|graph|kernels/parsing|lib|ops|util)[:/]"
+  "^//tensorflow/(compiler/graph:|core/common_runtime:|"
+  "core/(distributed_runtime/rpc|framework|graph|kernels/(data|parsing)|lib|ops|util)[:/])"
 )
 
 # Bazel's compiler: Clang with GCC's headers and libraries, less the flags that only GCC takes.
@@ -79,16 +80,26 @@ class Build:
         (folder / name).chmod(0o755)
     return folder / "clang"
 
-  def _options(self, find_leaks: bool) -> dict[str, str]:
+  def _options(self, find_leaks: bool, largest_mb: int = 0) -> dict[str, str]:
     """Returns the sanitizers' variables. The caller's own settings come last, and so prevail."""
     symbolizer = f"external_symbolizer_path={self._clang}/bin/llvm-symbolizer-22"
     common = f"{symbolizer}:halt_on_error=1:allocator_may_return_null=1"
     options = {
       "ASAN_OPTIONS": f"{common}:detect_leaks={find_leaks:d}:detect_container_overflow=0",
       "TSAN_OPTIONS": f"{common}:ignore_noninstrumented_modules=1",
-      "UBSAN_OPTIONS": f"{common}:print_stacktrace=1",
+      "UBSAN_OPTIONS": f"{common}:print_stacktrace=1:suppressions={_SETTINGS}/undefined.txt",
     }
+    # The libraries' checks of indices end in a trap or an abort, whose stack is wanted too.
+    options["ASAN_OPTIONS"] += ":handle_sigill=1:handle_abort=1:verify_asan_link_order=0"
+    options["ASAN_OPTIONS"] += f":max_allocation_size_mb={largest_mb}"
     return {name: f"{value}:{os.getenv(name, '')}" for name, value in options.items()}
+
+  def _preload(self) -> str:
+    """Returns $LD_PRELOAD, where the first library to define a function prevails."""
+    standard = f"{(LOCAL / 'toolchain').resolve()}/lib/libstdc++.so.6"
+    if self._mode == "address":  # Its own `new` would abort where the standard one throws.
+      return f"{standard}:{self._runtime}"
+    return f"{self._runtime}:{standard}"
 
   def bazel(self, verb: str, *arguments: str) -> None:
     compiler = self._compiler()
@@ -107,6 +118,7 @@ class Build:
       *[f"--linkopt={flag}" for flag in link_flags],
       *[f"--test_env={name}={value}" for name, value in self._options(find_leaks=True).items()],
       "--test_timeout=1800",
+      *[f"--run_under=env LD_PRELOAD={self._preload()}"] * (self._mode == "address"),
       *shlex.split(os.getenv("HEADRACE_BAZEL_FLAGS", "")),
     ]
     if self._mode == "address":
@@ -137,8 +149,7 @@ class Build:
     toolchain = (LOCAL / "toolchain").resolve()
     variables = {
       **self._options(find_leaks=False),  # Python leaves much unfreed.
-      # The runtime comes first, and must find the C++ library's functions to intercept them.
-      "LD_PRELOAD": f"{self._runtime} {toolchain}/lib/libstdc++.so.6",
+      "LD_PRELOAD": self._preload(),
       "PYTHONNOUSERSITE": "1",
       "PYTHONPATH": str(tree),
     }
@@ -152,7 +163,11 @@ class Build:
     folder = self._folder / "fuzz" / target
     folder.mkdir(parents=True, exist_ok=True)
     os.chdir(folder)
-    os.execve(fuzzer, [fuzzer, target, *flags], os.environ | self._options(find_leaks=True))
+    # A few bytes may rightly describe a huge tensor. Filling it would waste the fuzzer's time.
+    variables = {**self._options(find_leaks=True, largest_mb=64), "LD_PRELOAD": self._preload()}
+    if all(flag.startswith("-") for flag in flags):  # Otherwise they name inputs to replay.
+      flags = ["-max_total_time=600", "-timeout=20", "-print_final_stats=1", *flags, "corpus"]
+    os.execve(fuzzer, [str(fuzzer), f"--target={target}", *flags], os.environ | variables)
 
 
 def main() -> None:

@@ -30,6 +30,7 @@ tf_cc_library(
     visibility = [
         "//tensorflow:__pkg__",
         "//tensorflow/c:__subpackages__",
+        "//tensorflow/tools/fuzz/parsers:__pkg__",
     ],
     deps = [
         ":headers",

@@ -4,6 +4,7 @@ package(default_visibility = [
     "//tensorflow:__pkg__",
     "//tensorflow/c:__subpackages__",
     "//tensorflow/core/distributed_runtime:__subpackages__",
+    "//tensorflow/tools/fuzz/parsers:__pkg__",
 ])
 
 tf_cc_library(

@@ -23,7 +23,11 @@ class CpuAllocator final : public Allocator {
   void Trim() override { large_.Trim(); }
 
  private:
+#ifdef __SANITIZE_ADDRESS__  // It watches only the bounds and lifetimes of malloc's blocks.
+  static constexpr int64_t kLargest = INT64_MAX;
+#else
   static constexpr int64_t kLargest = 8 << 10;
+#endif
 
   CpuAllocator() {
     const auto unlock = [] { Get().large_.mutex().unlock(); };

@@ -3,6 +3,7 @@ package(default_visibility = [
     "//tensorflow/c:__subpackages__",
     "//tensorflow/core/common_runtime:__subpackages__",
     "//tensorflow/core/distributed_runtime:__pkg__",
+    "//tensorflow/tools/fuzz/parsers:__pkg__",
 ])
 
 # Every op with its kernels.
