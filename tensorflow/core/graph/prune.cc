@@ -77,7 +77,10 @@ class Pruner {
       const Node& node = whole_.node(needed_[next]);
       TF_RETURN_IF_ERROR(RefuseBoundary(node));
       for (const Endpoint input : node.inputs) {
-        if (input.node != kNoNode && !fed_.contains(input)) Need(input.node);
+        if (input.node == kNoNode) {
+          return node.info->Blame(errors::InvalidArgument("An input is not connected"));
+        }
+        if (!fed_.contains(input)) Need(input.node);
       }
       for (const NodeId input : node.control_inputs) Need(input);
     }
@@ -97,7 +100,6 @@ class Pruner {
     for (const NodeId id : needed_) {
       const Node& node = whole_.node(id);
       for (int i = 0; i < node.inputs.size(); ++i) {
-        if (node.inputs[i].node == kNoNode) continue;
         const absl::Status status = result_.graph.SetInput(copies_[id], i, CopyOf(node.inputs[i]));
         if (!status.ok()) return node.info->Blame(status);
       }
