@@ -162,6 +162,8 @@ CASES = [
         [Args(R([6, 7]), np.int32([[2, 1], [0, 3]]), mode=mode)
          for mode in ("REFLECT", "SYMMETRIC")],
         dtypes=_NUMBERS, rejects=[Bad(Args(R([2]), [[2, 1]], mode="REFLECT"), ValueError, "less")]),
+  OpCase("MirrorPadGrad", _mirror_pad_grad,  # The sum wraps around.
+         [Args(np.int32([2**31 - 1, 1]), np.int32([[1, 0]]), mode="SYMMETRIC")], [int32]),
 
   OpCase("Diag", lambda x: np.diag(x.ravel()).reshape(x.shape * 2),
          [Args(R([3])), Args(R([2, 3])), Args(R([0]))], _NUMBERS, ["diagonal"]),

@@ -4,5 +4,6 @@ package(default_visibility = ["//tensorflow/core/kernels:__subpackages__"])
 
 tf_cc_library(
     name = "rows",
+    copts = ["-fwrapv"],  # Integer tensors wrap around.
     deps = ["//tensorflow/core/framework"],
 )
