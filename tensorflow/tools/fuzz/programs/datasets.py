@@ -38,6 +38,7 @@ _TRANSFORMATIONS: list[Callable[[Any], Any]] = [
   lambda _: _DATASET.from_sparse_tensor_slices(tf.SparseTensor([[0, 1], [2, 0]], [1, 2], [3, 2])),
   lambda _: _DATASET.from_tensor_slices(([[1], [2]], ["a", "b"])),
   lambda _: _DATASET.from_generator(lambda: range(3), tf.int64),
+  lambda _: _MORE.RandomDataset(1),
   _raw("BatchDataset", batch_size=2),
   _raw("ExperimentalMaxIntraOpParallelismDataset", max_intra_op_parallelism=1),
   _raw("ExperimentalPrivateThreadPoolDataset", num_threads=1),

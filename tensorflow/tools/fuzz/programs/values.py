@@ -73,6 +73,7 @@ def _random() -> list[Any]:
   return [
     tf.nn.fixed_unigram_candidate_sampler([[1]], 1, 2, True, 3, unigrams=[1, 2, 3]),
     tf.nn.learned_unigram_candidate_sampler([[1]], 1, 2, True, 3),
+    tf.random.stateless_multinomial([[0.0, 1.0]], 2, [1, 2]),
     tf.random_uniform([3], 1, 9, tf.int32),
     tf.random.stateless_uniform([3], [1, 2], 1, 9, tf.int32),
   ]
