@@ -1,6 +1,14 @@
+import signal
+
 import pytest
 
 from tensorflow.python.framework import ops
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _ctrl_c() -> None:
+  """A shell starts a background job with SIGINT ignored, and the tests that send it would hang."""
+  signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

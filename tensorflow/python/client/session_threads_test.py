@@ -60,13 +60,9 @@ def test_a_timeout_ends_a_run(sess):
 
 def test_ctrl_c_interrupts_a_run(sess):
   loop = endless_loop()
-  previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-  try:
-    with pytest.raises(KeyboardInterrupt):
-      threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-      sess.run(loop)
-  finally:
-    signal.signal(signal.SIGINT, previous)
+  with pytest.raises(KeyboardInterrupt):
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    sess.run(loop)
   assert sess.run(tf.constant(1)) == 1
 
 

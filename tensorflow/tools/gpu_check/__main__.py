@@ -68,7 +68,7 @@ def _checks_of(part: str, quick: bool) -> Iterator[tuple[str, Callable[[], None]
       yield name, functools.partial(_time, name)
 
 
-def _outcome(name: str, check: Callable[[], None], verbose: bool) -> str:
+def _outcome(verbose: bool, name: str, check: Callable[[], None]) -> str:
   try:
     check()
     outcome = "ok"
@@ -88,7 +88,7 @@ def _run_part(part: str, checks: Checks, verbose: bool) -> int:
   # Most of the time goes to compiling kernels, which threads can do side by side.
   threads = 1 if part == "benchmark" else min(len(os.sched_getaffinity(0)), 12)
   with ThreadPoolExecutor(threads) as pool:
-    counts = collections.Counter(pool.map(lambda check: _outcome(*check, verbose), checks))
+    counts = collections.Counter(pool.map(functools.partial(_outcome, verbose), *zip(*checks)))
   left = f", {counts['no GPU kernel']} have no GPU kernel" if counts["no GPU kernel"] else ""
   seconds = time.perf_counter() - start
   summary = f"{counts['ok']} passed, {counts['failed']} failed{left}"

@@ -60,7 +60,7 @@ def convolution(seed: int) -> None:
   is_first = seed % 2 == 1
   dtype = [tf.float32, tf.float32, tf.float64, tf.float16][seed // 2 % 4]
   window = rng.integers(1, 5, 2) if seed % 10 else np.array([1, 1])
-  strides, dilations = rng.permutation([rng.integers(1, 4, 2), [1, 1]])
+  strides, dilations = rng.permutation(np.array([rng.integers(1, 4, 2), [1, 1]]))
   pixels = (window - 1) * dilations + rng.integers(1, 7, 2)
   explicit = _layout([[0, 0], *rng.integers(0, 5, (2, 2)).tolist(), [0, 0]], is_first)
   groups, channels = int(rng.choice([1, 1, 2])), int(rng.choice([3, 8]))
