@@ -86,9 +86,10 @@ class Build:
     common = f"{symbolizer}:halt_on_error=1:allocator_may_return_null=1"
     options = {
       "ASAN_OPTIONS": f"{common}:detect_leaks={find_leaks:d}:detect_container_overflow=0",
-      "TSAN_OPTIONS": f"{common}:ignore_noninstrumented_modules=1",
+      "TSAN_OPTIONS": f"{common}:suppressions={_SETTINGS}/threads.txt",
       "UBSAN_OPTIONS": f"{common}:print_stacktrace=1:suppressions={_SETTINGS}/undefined.txt",
     }
+    options["TSAN_OPTIONS"] += ":ignore_noninstrumented_modules=1"
     # The libraries' checks of indices end in a trap or an abort, whose stack is wanted too.
     options["ASAN_OPTIONS"] += ":handle_sigill=1:handle_abort=1:verify_asan_link_order=0"
     options["ASAN_OPTIONS"] += f":max_allocation_size_mb={largest_mb}"

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import select
 import signal
 import threading
 import time
@@ -69,6 +70,12 @@ def read_lines_ahead(pipe):
   return tf.data.TextLineDataset(pipe).prefetch(1).make_one_shot_iterator().get_next()
 
 
+def read_lines_from_a_queue(pipe):
+  paths = tf.FIFOQueue(9, tf.string)
+  with tf.control_dependencies([paths.enqueue(pipe)]):
+    return tf.TextLineReader().read(paths).value
+
+
 def reduce_records(pipe):
   return tf.data.TFRecordDataset(pipe).reduce(0, lambda count, _: count + 1)
 
@@ -97,6 +104,7 @@ WAITS = [
   call_python,
   filter_everything_out,
   read_lines_ahead,
+  read_lines_from_a_queue,
   reduce_records,
   read_file,
   write_file,
@@ -127,6 +135,17 @@ def test_a_waiting_run_can_be_ended(wait, pipe):
       closer.start()
       sess.run(fetch)
     closer.join()
+
+
+def test_a_closed_session_lets_go_of_its_readers_pipe(pipe):
+  with ThreadPoolExecutor(1) as pool, tf.Graph().as_default(), tf.Session() as sess:
+    pool.submit(sess.run, read_lines_from_a_queue(pipe))
+    writer = os.open(pipe, os.O_WRONLY)  # Returns once the reader has opened it.
+    sess.close()
+  poller = select.poll()
+  poller.register(writer, 0)
+  assert poller.poll(60_000) == [(writer, select.POLLERR)]
+  os.close(writer)
 
 
 @pytest.mark.parametrize("through_iterator", [False, True])

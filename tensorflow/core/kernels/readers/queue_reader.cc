@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "tensorflow/core/platform/files/interruption.h"
+
 namespace headrace {
 
 void QueueReader::Read(KernelContext& ctx, const std::shared_ptr<Queue>& paths,
@@ -42,8 +44,8 @@ Monitor::Outcome QueueReader::TryRead(KernelContext& ctx, std::optional<int64_t>
   const int64_t missing = count.value_or(1) - static_cast<int64_t>(file_->loaded.size());
   if (missing <= 0 || file_->end) return Yield(ctx, count);
   if (!file_->is_loading) {
-    TF_RETURN_IF_ERROR(RunOffPool(
-        [this, alive = shared_from_this(), file = file_, missing] { Load(*file, missing); }));
+    const std::weak_ptr self = std::static_pointer_cast<QueueReader>(shared_from_this());
+    TF_RETURN_IF_ERROR(RunOffPool([self, file = file_, missing] { Load(self, *file, missing); }));
     file_->is_loading = true;
   }
   return std::nullopt;
@@ -67,6 +69,7 @@ absl::Status QueueReader::Yield(KernelContext& ctx, std::optional<int64_t> count
 
 void QueueReader::StartFile(const std::string& path) {
   file_ = std::make_shared<OpenFile>();
+  file_->format = format_;
   file_->path = progress_.path = path;
   ++progress_.files_started;
 }
@@ -76,10 +79,15 @@ void QueueReader::FinishFile() {
   ++progress_.files_finished;
 }
 
-void QueueReader::Load(OpenFile& file, int64_t at_least) {
+void QueueReader::Load(const std::weak_ptr<QueueReader>& reader, OpenFile& file, int64_t at_least) {
+  const files::Interruption interruption([&] {
+    return reader.expired() ? errors::Cancelled("The reader is gone") : absl::OkStatus();
+  });
   std::deque<KeyedRecord> records;
   const std::optional<absl::Status> end = ReadStretch(file, at_least, records);
-  Update([&] {
+  const std::shared_ptr<QueueReader> self = reader.lock();
+  if (self == nullptr) return;
+  self->Update([&] {
     if (file.loaded.empty()) file.loaded.swap(records);
     std::move(records.begin(), records.end(), std::back_inserter(file.loaded));
     file.end = end;
@@ -88,10 +96,10 @@ void QueueReader::Load(OpenFile& file, int64_t at_least) {
 }
 
 std::optional<absl::Status> QueueReader::ReadStretch(OpenFile& file, int64_t at_least,
-                                                     std::deque<KeyedRecord>& records) const try {
+                                                     std::deque<KeyedRecord>& records) try {
   constexpr size_t kStretchBytes = size_t{1} << 20;
   if (!file.cursor) {
-    TF_ASSIGN_OR_RETURN(file.cursor, format_.open(file.path));
+    TF_ASSIGN_OR_RETURN(file.cursor, file.format.open(file.path));
   }
   for (size_t bytes = 0;
        bytes < kStretchBytes || static_cast<int64_t>(records.size()) < at_least;) {
@@ -99,7 +107,7 @@ std::optional<absl::Status> QueueReader::ReadStretch(OpenFile& file, int64_t at_
     if (!record) return absl::OkStatus();
     bytes += sizeof(KeyedRecord) + record->key.size() + record->value.size();
     records.push_back(*std::move(record));
-    if (format_.has_one_record_per_file) return absl::OkStatus();
+    if (file.format.has_one_record_per_file) return absl::OkStatus();
   }
   return std::nullopt;
 } catch (const std::exception&) {

@@ -36,6 +36,7 @@ class QueueReader final : public Monitor {
 
  private:
   struct OpenFile {
+    RecordFormat format;
     std::string path;
     RecordCursor cursor;  // Only the thread that is loading touches it.
     std::deque<KeyedRecord> loaded;
@@ -49,9 +50,10 @@ class QueueReader final : public Monitor {
   void StartFile(const std::string& path);
   void FinishFile();
 
-  void Load(OpenFile& file, int64_t at_least);
-  std::optional<absl::Status> ReadStretch(OpenFile& file, int64_t at_least,
-                                          std::deque<KeyedRecord>& records) const;
+  // Does not keep `reader` alive, so that a wait for a pipe ends when the reader does.
+  static void Load(const std::weak_ptr<QueueReader>& reader, OpenFile& file, int64_t at_least);
+  static std::optional<absl::Status> ReadStretch(OpenFile& file, int64_t at_least,
+                                                 std::deque<KeyedRecord>& records);
 
   const RecordFormat format_;
   ReaderProgress progress_;
