@@ -46,6 +46,7 @@ def test_sparse_terms_stay_sparse_unless_one_is_dense():
   (sparse,), (dense,) = tf.gradients(rows, table), tf.gradients([*rows, table * 2], table)
   assert sorted(run(sparse).indices) == [0, 0, 2]
   assert run(dense).tolist() == [4, 2, 3]
+  assert run(tf.global_norm([dense])) == pytest.approx(np.linalg.norm([4, 2, 3]))
 
 
 def test_gradients_can_follow_their_operations_devices():
