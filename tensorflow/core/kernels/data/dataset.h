@@ -54,6 +54,7 @@ class Cursor {
 
  protected:
   const Scope& scope() const { return scope_; }
+  void ForgetEnd() { has_ended_ = false; }
 
  private:
   friend class Dataset;

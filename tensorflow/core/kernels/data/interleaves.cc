@@ -53,9 +53,10 @@ class InterleaveCursor final : public Cursor {
           if (++taken_in_turn_ == interleaving_.block_length) NextTurn();
           return true;
         }
-        place.cursor.reset();
+        CursorPtr ended = std::move(place.cursor);
         --num_filled_;
-        if (is_parallel) Fill(turn_);  // Places are filled in the same order, only sooner.
+        // Places are filled in the same order, only sooner.
+        if (is_parallel) Fill(turn_, std::move(ended));
       }
       NextTurn();
     }
@@ -70,21 +71,27 @@ class InterleaveCursor final : public Cursor {
     }
   }
 
-  void Fill(size_t index) {
+  // `ended` is the cursor that the place had, if it has just ended.
+  void Fill(size_t index, CursorPtr ended = nullptr) {
     if (input_ == nullptr) return;
     Element element;
     const absl::StatusOr<bool> found = input_->Next(element);
     if (found.ok() && !*found) return input_.reset();
     const absl::StatusOr<DatasetPtr> dataset =
         found.ok() ? function_.MakeDataset(std::move(element)) : found.status();
-    if (dataset.ok()) places_[index].cursor = Open(*dataset, index);
+    if (dataset.ok()) places_[index].cursor = Open(*dataset, index, std::move(ended));
     places_[index].failure = dataset.status();
     ++num_filled_;
   }
 
-  CursorPtr Open(const DatasetPtr& dataset, size_t index) {
+  CursorPtr Open(const DatasetPtr& dataset, size_t index, CursorPtr ended) {
     if (interleaving_.read_ahead == 0 || index >= kMostThreads) return dataset->Open(scope());
+    if (ended != nullptr) {
+      static_cast<ReadAhead&>(*ended).Reopen(dataset);
+      return ended;
+    }
     ReadAhead::Options options;
+    options.may_reopen = true;
     options.size = interleaving_.read_ahead;
     if (is_sloppy_) options.on_ready = [this] { Wake(); };
     auto reader = std::make_unique<ReadAhead>(scope(), dataset, std::move(options));

@@ -18,8 +18,7 @@ ReadAhead::ReadAhead(const Scope& scope, const DatasetPtr& input, Options option
     : Cursor(scope),
       options_(std::move(options)),
       on_cancel_(*scope.cancellation, [this](const absl::Status& reason) { Stop(reason); }) {
-  Scope inner = scope;
-  inner.cancellation = &stop_;
+  const Scope inner = InnerScope();
   input_ = input->Open(inner);
   if (options_.function == nullptr) {
     capacity_ = options_.size == kAutotune ? 2 : options_.size;
@@ -38,6 +37,12 @@ ReadAhead::~ReadAhead() {
   for (std::thread& thread : threads_) thread.join();
 }
 
+Scope ReadAhead::InnerScope() {
+  Scope inner = scope();
+  inner.cancellation = &stop_;
+  return inner;
+}
+
 void ReadAhead::Stop(const absl::Status& reason) {
   stop_.Cancel(reason);
   const std::lock_guard lock(mutex_);
@@ -48,6 +53,16 @@ void ReadAhead::Stop(const absl::Status& reason) {
 void ReadAhead::Start() {
   threads_.reserve(num_threads_);
   while (threads_.size() < num_threads_) threads_.push_back(StartThread([this] { Work(); }));
+}
+
+void ReadAhead::Reopen(const DatasetPtr& input) {
+  input_.reset();  // The thread leaves it alone while `input_has_ended_`.
+  input_ = input->Open(InnerScope());
+  ForgetEnd();
+  std::unique_lock lock(mutex_);
+  input_has_ended_ = false;
+  lock.unlock();
+  has_room_.notify_one();
 }
 
 absl::StatusOr<bool> ReadAhead::Advance(Element& element) {
@@ -121,7 +136,7 @@ void ReadAhead::Work() {
 bool ReadAhead::MakeChunk() {
   std::unique_lock input_lock(input_mutex_);
   std::unique_lock lock(mutex_);
-  while (!stop_.cancelled() && !input_has_ended_ && !HasRoom()) {
+  while (!stop_.cancelled() && (input_has_ended_ ? options_.may_reopen : !HasRoom())) {
     was_full_ = true;
     has_room_.wait(lock);
   }

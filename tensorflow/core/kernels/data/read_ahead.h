@@ -20,6 +20,7 @@ class ReadAhead final : public Cursor {
     ClosurePtr function;  // May be null.
     bool is_sloppy = false;
     std::function<void()> on_ready;  // Called, under no lock, when IsReady may have turned true.
+    bool may_reopen = false;  // Whether its thread waits for Reopen. Only without a function.
   };
 
   ReadAhead(const Scope& scope, const DatasetPtr& input, Options options);
@@ -28,12 +29,17 @@ class ReadAhead final : public Cursor {
   // The first Next does this too.
   void Start();
 
+  // Goes on to another dataset, once Next has returned false. Starting and joining a thread would
+  // cost more than a short dataset does, and far more on a busy machine.
+  void Reopen(const DatasetPtr& input);
+
  private:
   struct Chunk {
     std::vector<absl::StatusOr<Element>> elements;
     bool is_complete = false;
   };
 
+  Scope InnerScope();
   absl::StatusOr<bool> Advance(Element& element) override;
   bool HasBuffered() override;
   absl::StatusOr<bool> TakeChunk();

@@ -1,3 +1,4 @@
+import os
 import threading
 
 import numpy as np
@@ -73,6 +74,26 @@ def test_sloppy_interleave_passes_a_stalled_input():
     assert [sess.run(next_element) for _ in range(3)] == [1, 2, 3]
     released.set()
     assert drain(sess, next_element) == [0]
+
+
+@pytest.mark.parametrize("sloppy", [False, True])
+def test_interleave_keeps_its_threads_through_short_empty_and_failing_inputs(sloppy):
+  threads = set()
+  earlier = set(os.listdir("/proc/self/task"))
+
+  def read(n):
+    threads.update(os.listdir("/proc/self/task"))
+    if n % 7 == 0:
+      raise ValueError("unreadable")
+    return n
+
+  def make(n):
+    return Dataset.from_tensors(n).repeat(n % 3).map(lambda n: tf.py_func(read, [n], tf.int64))
+
+  dataset = Dataset.range(100).apply(experimental.parallel_interleave(make, 3, sloppy=sloppy))
+  found = contents(dataset.apply(experimental.ignore_errors()))
+  assert sorted(found) == [n for n in range(100) for _ in range(n % 3) if n % 7]
+  assert len(threads - earlier) < os.cpu_count() + 20  # One for each input would be over 50.
 
 
 def test_buckets():
