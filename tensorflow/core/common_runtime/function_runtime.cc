@@ -100,9 +100,12 @@ absl::StatusOr<std::shared_ptr<const FunctionRunner::Function>> FunctionRuntime:
 
 absl::StatusOr<std::vector<Tensor>> FunctionRuntime::CallAndWait(
     const Function& function, Device& device, std::vector<Tensor> arguments,
-    Cancellation& cancellation, std::chrono::milliseconds timeout) {
+    Cancellation& cancellation, std::chrono::milliseconds timeout, bool mostly_waits) {
   const ScopedFlushDenormals flush;
-  LocalStep step(device.pool(), *this, {timeout});
+  LocalStep::Options options;
+  options.timeout = timeout;
+  options.mostly_waits = mostly_waits;
+  LocalStep step(device.pool(), *this, options);
   const CancellationLink link(&cancellation, step.cancellation());
   absl::StatusOr<std::vector<Tensor>> results;
   step.Hold();

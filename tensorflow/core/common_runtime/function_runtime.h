@@ -27,7 +27,8 @@ class FunctionRuntime final : public BlockingFunctionRunner {
   absl::StatusOr<std::vector<Tensor>> CallAndWait(const Function& function, Device& device,
                                                   std::vector<Tensor> arguments,
                                                   Cancellation& cancellation,
-                                                  std::chrono::milliseconds timeout) override;
+                                                  std::chrono::milliseconds timeout,
+                                                  bool mostly_waits) override;
   const FunctionDef* FindFunction(std::string_view name) override;
 
  private:

@@ -14,13 +14,20 @@ constexpr std::chrono::milliseconds kLongestTimeout = std::chrono::hours(24 * 36
 
 LocalStep::LocalStep(ThreadPool& pool, FunctionRunner& functions, const Options& options)
     : pool_(pool), functions_(functions), options_(options) {
+  // Kernels may give the pool tasks too, which in a pool of one only the caller would run.
+  if (options.mostly_waits && pool.size() > 1) mailbox_.emplace();
   if (options.timeout.count() > 0) {
     deadline_ = Clock::now() + std::min(options.timeout, kLongestTimeout);
   }
 }
 
+void LocalStep::Schedule(std::function<void()> task) {
+  mailbox_.has_value() ? mailbox_->Post(std::move(task)) : pool_.Schedule(this, std::move(task));
+}
+
 void LocalStep::Release() {
   if (holds_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (mailbox_.has_value()) return mailbox_->Close();
   ThreadPool& pool = pool_;
   ended_.store(true, std::memory_order_release);
   pool.Wake();
@@ -32,7 +39,11 @@ absl::Status LocalStep::Wait() {
       return cancellation_.cancelled() ? kPollPeriod
                                        : std::min(kPollPeriod, deadline_ - Clock::now());
     };
-    while (!pool_.HelpUntil(this, ended_, patience())) CheckClock();
+    const auto work = [&] {
+      return mailbox_.has_value() ? mailbox_->Serve(patience())
+                                  : pool_.HelpUntil(this, ended_, patience());
+    };
+    while (!work()) CheckClock();
   }
   absl::Status status = cancellation_.reason();
   if (overdue_.empty()) return status;

@@ -3,10 +3,12 @@
 #include <atomic>
 #include <chrono>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <vector>
 
 #include "tensorflow/core/common_runtime/local_rendezvous.h"
+#include "tensorflow/core/common_runtime/mailbox.h"
 #include "tensorflow/core/framework/node_info.h"
 #include "tensorflow/core/profiler/step_tracer.h"
 #include "tensorflow/core/public/session.h"
@@ -24,6 +26,8 @@ class LocalStep final : public Step {
     StepTracer* tracer = nullptr;
     bool one_node_at_a_time = false;
     LocalRendezvous* rendezvous = nullptr;  // For transfers that may precede or outlast the step.
+    // Then nodes are not shared out, and the end of a wait wakes the caller, not the whole pool.
+    bool mostly_waits = false;
   };
 
   // Must be made by the thread that will Wait.
@@ -41,8 +45,10 @@ class LocalStep final : public Step {
   // Helps with the step's work until it ends. Returns the first failure.
   absl::Status Wait();
 
-  void Schedule(std::function<void()> task) { pool_.Schedule(this, std::move(task)); }
-  bool may_share_nodes() const { return pool_.size() > 1 && !options_.one_node_at_a_time; }
+  void Schedule(std::function<void()> task);
+  bool may_share_nodes() const {
+    return pool_.size() > 1 && !options_.one_node_at_a_time && !mailbox_.has_value();
+  }
 
   // Applies the timeout and, on the calling thread, polls if it is time. Any thread may call it.
   void CheckClock();
@@ -65,6 +71,7 @@ class LocalStep final : public Step {
   ResourceManager resources_;
   std::atomic<int> holds_ = 1;  // The caller's own, given up in Wait.
   std::atomic<bool> ended_ = false;
+  std::optional<Mailbox> mailbox_;  // Takes the pool's place if the step mostly waits.
   std::mutex overdue_mutex_;
   std::vector<const NodeInfo*> overdue_;  // The most telling last.
 };

@@ -15,11 +15,12 @@ namespace headrace {
 class BlockingFunctionRunner : public FunctionRunner {
  public:
   // Runs the function as a step of its own, so its failure cancels nothing else. A timeout of zero
-  // means none.
+  // means none. `mostly_waits` says that it spends its time on a queue or a py_func, say.
   virtual absl::StatusOr<std::vector<Tensor>> CallAndWait(const Function& function, Device& device,
                                                           std::vector<Tensor> arguments,
                                                           Cancellation& cancellation,
-                                                          std::chrono::milliseconds timeout) = 0;
+                                                          std::chrono::milliseconds timeout,
+                                                          bool mostly_waits) = 0;
 
   // Null if there is none.
   virtual const FunctionDef* FindFunction(std::string_view name) = 0;

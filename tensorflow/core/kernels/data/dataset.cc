@@ -170,9 +170,10 @@ absl::StatusOr<Element> BoundFunction::Call(Element arguments, Cancellation& can
   try {
     arguments.insert(arguments.end(), closure_->captured.begin(), closure_->captured.end());
     const Pipeline& pipeline = *scope_.pipeline;
-    TF_ASSIGN_OR_RETURN(Element results, pipeline.functions().CallAndWait(
-                                             *instance_->function, pipeline.device(),
-                                             std::move(arguments), cancellation, timeout));
+    TF_ASSIGN_OR_RETURN(
+        Element results,
+        pipeline.functions().CallAndWait(*instance_->function, pipeline.device(),
+                                         std::move(arguments), cancellation, timeout, is_live()));
     for (Tensor& result : results) {
       if (!result.is_borrowed()) continue;
       TF_ASSIGN_OR_RETURN(result, result.Retained());

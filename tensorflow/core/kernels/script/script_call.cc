@@ -27,18 +27,19 @@ class ScriptCall::Queue {
   }
 
   void Push(std::shared_ptr<ScriptCall> call) {
-    {
-      const std::lock_guard lock(mutex_);
-      if (calls_.empty()) first_since_ = Clock::now();
-      calls_.push_back(std::move(call));
-    }
-    changed_.notify_one();
+    std::unique_lock lock(mutex_);
+    if (calls_.empty()) first_since_ = Clock::now();
+    calls_.push_back(std::move(call));
+    const bool is_expected = is_spinning_.exchange(false);
+    lock.unlock();
+    if (!is_expected) changed_.notify_one();
   }
 
   std::shared_ptr<ScriptCall> Take() {
     constexpr std::chrono::milliseconds kPatience(1);
     const int cores = ThreadPool::Shared().size();
     std::unique_lock lock(mutex_);
+    if (cores > 1 && calls_.empty() && !is_spinning_) Spin(lock);
     while (true) {
       while (!calls_.empty() && calls_.front()->is_claimed_) calls_.pop_front();
       if (calls_.empty()) {
@@ -65,8 +66,19 @@ class ScriptCall::Queue {
  private:
   using Clock = std::chrono::steady_clock;
 
+  // A pipeline's next call comes sooner than a sleeping thread would wake.
+  void Spin(std::unique_lock<std::mutex>& lock) {
+    const Clock::time_point end = Clock::now() + std::chrono::microseconds(50);
+    is_spinning_ = true;
+    lock.unlock();
+    while (is_spinning_ && Clock::now() < end) continue;
+    lock.lock();
+    is_spinning_ = false;
+  }
+
   std::mutex mutex_;
   std::condition_variable changed_;
+  std::atomic<bool> is_spinning_ = false;  // Whether a taker will look again without being woken.
   std::deque<std::shared_ptr<ScriptCall>> calls_;
   Clock::time_point first_since_;  // When the first of `calls_` became the first.
   std::atomic<int> unanswered_ = 0;

@@ -275,3 +275,17 @@ def test_control_flow_of_stored_functions(prefix):
 def test_bad_input_is_refused(make, error, phrase):
   with pytest.raises(error, match=phrase):
     contents(make(Dataset.range(3)))
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_function_that_waits_may_hold_a_functional_loop(threads):
+  below_ten = Defun(tf.int64)(lambda n: n < 10)
+  doubled = Defun(tf.int64)(lambda n: tf.py_func(lambda n: 2 * n, [n], tf.int64))
+  for function in below_ten, doubled:
+    function.add_to_graph(tf.get_default_graph())
+  dataset = Dataset.range(1, 4).map(
+    lambda n: tf.raw_ops.While(input=[n], cond=below_ten, body=doubled)[0], 2
+  )
+  config = tf.ConfigProto(intra_op_parallelism_threads=threads)
+  with tf.Session(config=config) as sess:
+    assert drain(sess, dataset.make_one_shot_iterator().get_next()) == [16, 16, 12]

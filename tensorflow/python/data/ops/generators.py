@@ -20,6 +20,7 @@ class _Passes:
   def __init__(self, generator: Callable[..., Iterable[Any]], element_spec: Any) -> None:
     self._generator = generator
     self._element_spec = element_spec
+    self._converters = [_converter(spec) for spec in nest.flatten(element_spec)]
     self._numbers = itertools.count()
     self._iterators: dict[int, Iterator[Any]] = {}
 
@@ -36,27 +37,33 @@ class _Passes:
       raise TypeError(
         f"`generator` yielded an element that did not match the expected structure. {error}"
       ) from None
-    return list(map(_to_array, values, nest.flatten(self._element_spec)))
+    return [convert(value) for convert, value in zip(self._converters, values)]
 
   def end(self, number: Any) -> Any:
     self._iterators.pop(int(number), None)
     return number
 
 
-def _to_array(value: Any, spec: TensorSpec) -> np.ndarray:
-  try:
-    array = np.asarray(value, spec.dtype.as_numpy_dtype)
-  except (TypeError, ValueError, OverflowError) as error:
-    raise TypeError(
-      "`generator` yielded an element that could not be converted to the expected type, "
-      f"{spec.dtype.name}: {error}"
-    ) from None
-  if not spec.shape.is_compatible_with(array.shape):
-    raise ValueError(
-      f"`generator` yielded an element of shape {array.shape} where an element of shape "
-      f"{spec.shape} was expected."
-    )
-  return array
+def _converter(spec: TensorSpec) -> Callable[[Any], np.ndarray]:
+  dtype = spec.dtype.as_numpy_dtype
+  fits = functools.lru_cache(spec.shape.is_compatible_with)
+
+  def convert(value: Any) -> np.ndarray:
+    try:
+      array = np.asarray(value, dtype)
+    except (TypeError, ValueError, OverflowError) as error:
+      raise TypeError(
+        "`generator` yielded an element that could not be converted to the expected type, "
+        f"{spec.dtype.name}: {error}"
+      ) from None
+    if not fits(array.shape):
+      raise ValueError(
+        f"`generator` yielded an element of shape {array.shape} where an element of shape "
+        f"{spec.shape} was expected."
+      )
+    return array
+
+  return convert
 
 
 def make_variant(
